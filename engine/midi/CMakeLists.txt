@@ -1,0 +1,1 @@
+ghostnote_library(gn_midi PUBLIC gn_music)

@@ -1,0 +1,26 @@
+// The size and wiring of a transformer whose positions are steps.
+#pragma once
+
+namespace ghostnote {
+
+inline constexpr int kMaxPositions = 64;  // In one pass.
+
+struct Shape {
+  int inputs = 0;  // Features of one step.
+  int outputs = 0;
+  int d_model = 128;
+  int ff = 256;
+  int layers = 4;
+  int heads = 4;
+  // Attention reaches positions fewer than `span` steps away, with a learned bias for each head
+  // and distance. At most kMaxPositions.
+  int span = 32;
+  bool causal = false;
+  // The groove transformer paper's wiring: ReLU and sinusoids after the embedding, and each norm
+  // after its block instead of before.
+  bool post_norm = false;
+
+  bool operator==(const Shape&) const = default;
+};
+
+}  // namespace ghostnote
