@@ -3,7 +3,12 @@
 
 namespace ghostnote {
 
-inline constexpr int kMaxPositions = 64;  // In one pass.
+inline constexpr int kMaxPositions = 64;   // In one pass.
+inline constexpr int kMaxFeatures = 1024;  // For inputs, outputs and d_model.
+inline constexpr int kMaxFeedForward = 4096;
+inline constexpr int kMaxLayers = 32;
+inline constexpr int kMaxHeads = 32;
+inline constexpr int kMaxWeights = 32'000'000;
 
 struct Shape {
   int inputs = 0;  // Features of one step.
@@ -22,5 +27,8 @@ struct Shape {
 
   bool operator==(const Shape&) const = default;
 };
+
+// Throws std::runtime_error, naming the field, for a shape past the limits above.
+void check_shape(const Shape& shape);
 
 }  // namespace ghostnote

@@ -1,0 +1,1 @@
+ghostnote_test(net_tests gn_net gn_test_support)
