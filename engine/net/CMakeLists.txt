@@ -1,5 +1,11 @@
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
+# Only Highway's headers are used, and they are the same for every processor.
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+
 ghostnote_library(gn_net PUBLIC gn_base PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
-# Loading runs over every weight, and at -O2 GCC leaves such loops scalar.
-target_compile_options(gn_net PRIVATE $<$<CONFIG:Release>:-ftree-vectorize>)
+target_include_directories(gn_net SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+# Loading runs over every weight, and plain -O2 leaves such loops scalar. Without contraction, a
+# step rounds exactly as a pass does.
+target_compile_options(gn_net PRIVATE -ftree-vectorize -ffp-contract=off -fno-math-errno)
+set_source_files_properties(kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
