@@ -111,7 +111,7 @@ PackedDistances Packer::bias_weights(const std::string& name, int heads, int spa
       const int head = index / DistanceTable::kWidth;
       int distance = index % DistanceTable::kWidth - kMaxPositions;
       if (distance > 0) distance -= lap;
-      const bool seen = -span < distance && distance < (shape.causal ? 1 : span);
+      const bool seen = attends(shape, distance);
       packed[index] =
           seen ? biases[head * (2 * span - 1) + distance + span - 1] * std::numbers::log2e_v<float>
                : -std::numeric_limits<float>::infinity();

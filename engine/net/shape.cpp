@@ -1,9 +1,16 @@
 #include "engine/net/shape.hpp"
 
+#include <cmath>
 #include <stdexcept>
 #include <string>
 
 namespace ghostnote {
+
+float sinusoid(std::int64_t position, int index, int width) noexcept {
+  const double rate = std::pow(1e4, -static_cast<double>(index - index % 2) / width);
+  const double angle = static_cast<double>(position) * rate;
+  return static_cast<float>(index % 2 == 0 ? std::sin(angle) : std::cos(angle));
+}
 
 void check_shape(const Shape& shape) {
   const auto within = [](const std::string& name, int value, int most) {

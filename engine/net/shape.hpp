@@ -1,6 +1,8 @@
 // The size and wiring of a transformer whose positions are steps.
 #pragma once
 
+#include <cstdint>
+
 namespace ghostnote {
 
 inline constexpr int kMaxPositions = 64;   // In one pass.
@@ -27,6 +29,14 @@ struct Shape {
 
   bool operator==(const Shape&) const = default;
 };
+
+// Whether a query sees a key that is `distance` steps after it.
+constexpr bool attends(const Shape& shape, int distance) noexcept {
+  return -shape.span < distance && distance < (shape.causal ? 1 : shape.span);
+}
+
+// Vaswani's code for a position, in the `index` of `width` features.
+float sinusoid(std::int64_t position, int index, int width) noexcept;
 
 // Throws std::runtime_error, naming the field, for a shape past the limits above.
 void check_shape(const Shape& shape);

@@ -148,10 +148,7 @@ class StageOps {
   void write_sinusoids(int row, std::int64_t position) noexcept {
     const int width = shape_.d_model;
     for (int index = 0; index < width; ++index) {
-      const double rate = std::pow(1e4, -static_cast<double>(index - index % 2) / width);
-      const double angle = static_cast<double>(position) * rate;
-      sinusoids_[row * width + index] =
-          static_cast<float>(index % 2 == 0 ? std::sin(angle) : std::cos(angle));
+      sinusoids_[row * width + index] = sinusoid(position, index, width);
     }
   }
 

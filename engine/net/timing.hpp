@@ -1,7 +1,10 @@
 // How fast this machine runs a network. Never the callback.
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <optional>
+#include <vector>
 
 #include "engine/net/stage_network.hpp"
 
@@ -15,5 +18,10 @@ struct NetworkTiming {
 
 // Takes about a fifth of a second, on a copy of `network`.
 NetworkTiming time_network(const StageNetwork& network);
+
+double median(std::vector<double> values);
+
+// Runs `work` for `duration`, and 9 times at least.
+double median_us(const std::function<void()>& work, std::chrono::milliseconds duration);
 
 }  // namespace ghostnote

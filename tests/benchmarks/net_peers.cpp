@@ -1,0 +1,75 @@
+// The stage runtime beside ONNX Runtime and LibTorch, on the same weights and inputs. They take
+// turns, so that a busy machine slows them alike.
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+#include "engine/music/pattern.hpp"
+#include "engine/net/timing.hpp"
+#include "tests/benchmarks/net_cases.hpp"
+#include "tests/benchmarks/net_onnx.hpp"
+
+namespace ghostnote {
+namespace {
+
+struct Contender {
+  std::string name;
+  std::function<std::span<const float>()> run;
+  std::vector<double> times_us;
+};
+
+double rms_difference(std::span<const float> left, std::span<const float> right) {
+  double squares = 0;
+  for (std::size_t at = 0; at < left.size(); ++at) squares += std::pow(left[at] - right[at], 2);
+  return std::sqrt(squares / static_cast<double>(left.size()));
+}
+
+// A step of ours attends to a full cache. The others get one position and no past: less work.
+void compare(const std::string& name, bool steps) {
+  constexpr int kTurns = 11;
+  const ModelFile model = case_model(name, steps);
+  if (steps && !model.shape.causal) return;
+  std::vector<float> inputs = case_inputs(model.shape, steps ? 1 : kLoopSteps);
+  StageNetwork network(model);
+  std::int64_t position = 0;
+  std::vector<Contender> contenders{{std::string(network.target()), [&] {
+                                       return steps ? network.step(inputs, position++)
+                                                    : network.pass(inputs);
+                                     }}};
+  for (const auto& [label, weights] : {std::pair{"fp32", OnnxWeights::kFloat},
+                                       {"int8", OnnxWeights::kInt8},
+                                       {"int8 blocks", OnnxWeights::kInt8Blocks}}) {
+    for (const bool fused : {false, true}) {
+      contenders.push_back({std::string("ONNX Runtime ") + label + (fused ? ", fused heads" : ""),
+                            onnx_pass(model, inputs, weights, fused)});
+    }
+  }
+
+  const auto in_floats = contenders[1].run();
+  const std::vector<float> exact(in_floats.begin(), in_floats.end());
+  std::vector<double> errors;
+  errors.reserve(contenders.size());
+  for (const Contender& each : contenders) errors.push_back(rms_difference(each.run(), exact));
+  for (int turn = 0; turn < kTurns; ++turn) {
+    for (Contender& each : contenders) {
+      each.times_us.push_back(median_us(each.run, std::chrono::milliseconds(5)));
+    }
+  }
+  std::printf("\n%-12s %-26s %10s %7s %9s\n", name.c_str(), steps ? "step" : "pass", "median us",
+              "ratio", "rms error");
+  for (std::size_t index = 0; index < contenders.size(); ++index) {
+    const double time = median(contenders[index].times_us);
+    std::printf("  %-37s %10.1f %7.2f %9.4f\n", contenders[index].name.c_str(), time,
+                time / median(contenders.front().times_us), errors[index]);
+  }
+}
+
+}  // namespace
+}  // namespace ghostnote
+
+int main(int argc, char** argv) {
+  const std::vector<std::string> asked(argv + 1, argv + argc);
+  for (const std::string& name : asked.empty() ? ghostnote::kNetCases : asked) {
+    for (const bool steps : {false, true}) ghostnote::compare(name, steps);
+  }
+}
