@@ -80,15 +80,39 @@ void attend_rows(const Attention& attention, int row, const FloatRows& out) {
   }
 }
 
+// Turns four features of four keys into four keys of four features.
+HWY_INLINE void transpose_keys(const float* from, std::ptrdiff_t stride, float* to) {
+  const hn::FixedTag<float, 4> four;
+  const auto zip = [four](auto& a, auto& b) HWY_ATTR {
+    const auto lower = hn::InterleaveLower(four, a, b);
+    b = hn::InterleaveUpper(four, a, b);
+    a = lower;
+  };
+  hn::Vec<decltype(four)> rows[4];
+  GN_UNROLL for (int row = 0; row < 4; ++row) rows[row] = hn::LoadU(four, from + row * stride);
+  zip(rows[0], rows[2]);
+  zip(rows[1], rows[3]);
+  zip(rows[0], rows[1]);
+  zip(rows[2], rows[3]);
+  GN_UNROLL for (int row = 0; row < 4; ++row) hn::StoreU(rows[row], four, to + row * kMaxPositions);
+}
+
 void remember(const Attention& attention) {
   const FloatRows qkv = attention.qkv;
   const int width = attention.values.width;
-  for (int row = 0; row < qkv.count; ++row) {
-    const int slot = attention.first_slot + row;
+  float* const keys = attention.keys + attention.first_slot;
+  int row = 0;
+  for (; row + 4 <= qkv.count; row += 4) {
+    for (int index = 0; index < width; index += 4) {
+      transpose_keys(qkv.row(row) + width + index, qkv.stride, keys + index * kMaxPositions + row);
+    }
+  }
+  for (; row < qkv.count; ++row) {
     const float* key = qkv.row(row) + width;
-    float* keys = attention.keys + slot;
-    GN_UNROLL for (int index = 0; index < width; ++index) keys[index * kMaxPositions] = key[index];
-    std::copy_n(key + width, width, attention.values.row(slot));
+    for (int index = 0; index < width; ++index) keys[index * kMaxPositions + row] = key[index];
+  }
+  for (row = 0; row < qkv.count; ++row) {
+    std::copy_n(qkv.row(row) + 2 * width, width, attention.values.row(attention.first_slot + row));
   }
 }
 

@@ -92,7 +92,7 @@ void byte_linear(const PackedLinear& linear, const ByteRows& in, const FloatRows
   using Tile = ByteTile<Dot, Dot::kRows>;
   using Single = ByteTile<Dot, 1>;
   constexpr int kUsualTiles = 32 / Dot::kRows;  // They share the fetching of the next panel.
-  constexpr int kStreamLead = 2048;
+  constexpr int kStreamLead = 8192;
   const int weight_bytes = padded(in.width) * Tile::kOutputs;
   const int panel_bytes = Tile::kHeaderBytes + weight_bytes;
   const auto* panel = static_cast<const std::int8_t*>(linear.data);

@@ -82,7 +82,7 @@ struct Attention {
   int reach_back;  // Bounds on a query's distance to its keys, in slots, which only save work.
   int reach_ahead;
   DistanceTable distances;
-  float* keys;       // [d_model][kMaxPositions]
+  float* keys;       // [padded(d_model)][kMaxPositions]
   FloatRows values;  // A row for each slot, and a vector of zeros after each.
 };
 

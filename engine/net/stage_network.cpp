@@ -1,5 +1,7 @@
 #include "engine/net/stage_network.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cassert>
 #include <cmath>
@@ -31,7 +33,7 @@ class StageOps {
         ranges_(take_zeros<ByteRows::Range>(memory_, kMaxPositions)),
         outputs_(take_zeros<float>(memory_, kMaxPositions * shape.outputs)) {
     for (int layer = 0; layer < (shape.causal ? shape.layers : 1); ++layer) {
-      caches_.push_back({take_zeros<float>(memory_, shape.d_model * kMaxPositions).data(),
+      caches_.push_back({take_zeros<float>(memory_, padded(shape.d_model) * kMaxPositions).data(),
                          take_rows(shape.d_model)});
     }
     if (shape.post_norm) {
@@ -169,14 +171,31 @@ class StageOps {
   bool cached_ = false;
 };
 
+// A step reads every weight once, so on small pages it would wait on address translation too.
+class HugePages : public std::pmr::memory_resource {
+  static constexpr std::size_t kPage = 2 << 20;
+
+  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
+    bytes = (bytes + kPage - 1) / kPage * kPage;
+    void* const pages = operator new(bytes, std::align_val_t{kPage});
+    madvise(pages, bytes, MADV_HUGEPAGE);  // Only a wish: small pages work too.
+    return pages;
+  }
+  void do_deallocate(void* pages, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+    operator delete(pages, std::align_val_t{kPage});
+  }
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+};
+
 struct PackedModel {
   PackedModel(const ModelFile& model, const Kernels& its_kernels)
-      : kernels(its_kernels), memory(Packer::bytes_for(model.shape)), weights([&] {
+      : kernels(its_kernels), memory(Packer::bytes_for(model.shape), model.shape.causal ? &pages : std::pmr::new_delete_resource()), weights([&] {
           Packer packer(model, kernels, memory);
           return Weights<StageOps>(model.shape, packer);
         }()) {}
 
   const Kernels& kernels;
+  HugePages pages;
   std::pmr::monotonic_buffer_resource memory;
   Weights<StageOps> weights;
 };
