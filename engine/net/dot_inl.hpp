@@ -56,7 +56,7 @@ struct Dotprod : DotDefaults {
 
   template <int kGroup>
   static HWY_INLINE Ints add(Ints sums, Ints weights, const std::int8_t* block) {
-    asm(".arch_extension dotprod\n\tsdot %0.4s, %1.16b, %2.4b[%3]"
+    asm(".arch armv8.2-a+dotprod\n\tsdot %0.4s, %1.16b, %2.4b[%3]"
         : "+w"(sums.raw)
         : "w"(weights.raw), "w"(vld1q_s8(block)), "i"(kGroup));
     return sums;

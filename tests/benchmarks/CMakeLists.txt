@@ -6,7 +6,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
 
 # One run of a network, for counting instructions under an emulator.
 add_executable(net_once net_once.cpp)
-target_link_libraries(net_once PRIVATE gn_net)
+target_link_libraries(net_once PRIVATE gn_net -no-pie)
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
