@@ -9,3 +9,7 @@ target_include_directories(gn_net SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 # step rounds exactly as a pass does.
 target_compile_options(gn_net PRIVATE -ftree-vectorize -ffp-contract=off -fno-math-errno)
 set_source_files_properties(kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Scheduling before register allocation spills a tile's sums to the stack.
+  set_source_files_properties(kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-schedule-insns)
+endif()

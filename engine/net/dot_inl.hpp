@@ -70,7 +70,8 @@ struct Dot : DotDefaults {
 
   template <int kGroup>
   static HWY_INLINE Ints add(Ints sums, Ints weights, const std::int8_t* block) {
-    const int16x8_t pairs = vreinterpretq_s16_s8(vld1q_s8(block));
+    int16x8_t pairs = vreinterpretq_s16_s8(vld1q_s8(block));
+    asm("" : "+w"(pairs));  // Or GCC takes each pair through a general register.
     const int8x8_t first = vreinterpret_s8_s16(vdup_laneq_s16(pairs, 2 * kGroup));
     const int8x16_t second = vreinterpretq_s8_s16(vdupq_laneq_s16(pairs, 2 * kGroup + 1));
     const int8x16_t bytes = vreinterpretq_s8_s32(weights.raw);

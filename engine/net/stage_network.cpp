@@ -16,12 +16,12 @@ class HugePages : public std::pmr::memory_resource {
 
   void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
     bytes = (bytes + kPage - 1) / kPage * kPage;
-    void* const pages = operator new(bytes, std::align_val_t{kPage});
+    void* const pages = operator new (bytes, std::align_val_t{kPage});
     madvise(pages, bytes, MADV_HUGEPAGE);  // Only a wish: small pages work too.
     return pages;
   }
   void do_deallocate(void* pages, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
-    operator delete(pages, std::align_val_t{kPage});
+    operator delete (pages, std::align_val_t{kPage});
   }
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 };
@@ -39,7 +39,10 @@ const Kernels& kernels_named(std::string_view target) {
 
 struct PackedModel {
   PackedModel(const ModelFile& model, const Kernels& its_kernels)
-      : kernels(its_kernels), memory(Packer::bytes_for(model.shape), model.shape.causal ? &pages : std::pmr::new_delete_resource()), weights([&] {
+      : kernels(its_kernels),
+        memory(Packer::bytes_for(model.shape),
+               model.shape.causal ? &pages : std::pmr::new_delete_resource()),
+        weights([&] {
           Packer packer(model, kernels, memory);
           return Weights<StageOps>(model.shape, packer);
         }()) {}
