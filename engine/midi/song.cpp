@@ -1,7 +1,6 @@
 #include "engine/midi/song.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace ghostnote {
 namespace {
@@ -31,10 +30,6 @@ std::vector<StepHits> drum_steps(std::span<const Note> notes, const NoteMap& voi
     keep_louder(steps[note.time.round(kStep)][voices[note.pitch]], note);
   }
   return steps;
-}
-
-std::uint8_t midi_velocity(float velocity) noexcept {
-  return static_cast<std::uint8_t>(std::clamp(std::lround(velocity * 127), 1L, 127L));
 }
 
 std::vector<Note> drum_notes(std::span<const StepHits> steps) {

@@ -46,9 +46,6 @@ struct Song {
 std::vector<Hit> tap_steps(std::span<const Note> notes);
 std::vector<StepHits> drum_steps(std::span<const Note> notes, const NoteMap& voices);
 
-// MIDI's 1 to 127 for a hit's velocity: a quiet hit never rounds to a note-off.
-std::uint8_t midi_velocity(float velocity) noexcept;
-
 // General MIDI drums for `steps`, in order of time.
 std::vector<Note> drum_notes(std::span<const StepHits> steps);
 

@@ -1,7 +1,9 @@
 // Which MIDI notes are which voices, coming in and going out. Any thread.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <initializer_list>
 
@@ -36,6 +38,11 @@ inline constexpr NoteMap kGeneralMidiNotes = [] {
 // Roland kits, and so the Groove MIDI Dataset, add hi-hat edges and a tom rim.
 inline constexpr NoteMap kRolandNotes = with_notes(
     with_notes(with_notes(kGeneralMidiNotes, kClosedHat, {22}), kOpenHat, {26}), kLowTom, {58});
+
+// MIDI's 1 to 127 for a hit's velocity: a quiet hit never rounds to a note-off.
+inline std::uint8_t midi_velocity(float velocity) noexcept {
+  return static_cast<std::uint8_t>(std::clamp(std::lround(velocity * 127), 1L, 127L));
+}
 
 struct Pad {
   std::uint8_t note = 0;

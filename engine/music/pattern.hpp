@@ -45,6 +45,12 @@ using Pattern = std::array<StepHits, kLoopSteps>;
 using Scores = std::array<StepScores, kLoopSteps>;
 using CellMask = std::array<VoiceSet, kLoopSteps>;
 
+inline constexpr CellMask kAllCells = [] {
+  CellMask cells;
+  cells.fill(VoiceSet((1 << kVoices) - 1));
+  return cells;
+}();
+
 // The loudest hit of a step.
 inline Hit flatten(const StepHits& step) noexcept {
   Hit loudest;

@@ -1,1 +1,1 @@
-ghostnote_library(gn_test_support PUBLIC gn_midi GTest::gtest ${CMAKE_DL_LIBS})
+ghostnote_library(gn_test_support PUBLIC gn_offline GTest::gtest ${CMAKE_DL_LIBS})

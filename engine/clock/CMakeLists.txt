@@ -1,0 +1,1 @@
+ghostnote_library(gn_clock PUBLIC gn_music)

@@ -1,0 +1,1 @@
+ghostnote_library(gn_play PUBLIC gn_clock)

@@ -1,0 +1,53 @@
+// The two bars that are playing. Owned by the JACK callback.
+//
+// There are two layers: the drummer's own groove, and its answer to what it has heard. `listen`
+// mixes them as each step is played. A locked cell always plays from the first.
+#pragma once
+
+#include "engine/music/pattern.hpp"
+#include "engine/play/knobs.hpp"
+
+namespace ghostnote {
+
+// What a scene keeps of a loop.
+struct LoopImage {
+  Scores scores{};
+  CellMask cell_locks{};
+};
+
+class Loop {
+ public:
+  enum Layer { kOwn, kHeard };
+
+  // Both layers become `scores`, but for `kept` cells.
+  void adopt(const Scores& scores, const CellMask& kept = {}) GN_REALTIME;
+  // A model's `cells`, less any that are closed.
+  void merge(Layer layer, const Scores& scores, const CellMask& cells) GN_REALTIME;
+  void set_heard(int slot, const StepScores& scores) noexcept { layers_[kHeard][slot] = scores; }
+  // Fills the heard layer of the bar at `first_slot` with the other bar, as it sounded.
+  void copy_other_bar(int first_slot) GN_REALTIME;
+
+  // An edit is closed to the models until it has been played once.
+  void edit(int slot, int voice, Hit hit) GN_REALTIME;
+  void played(int slot) noexcept { edited_[slot].reset(); }
+
+  // Newly locked cells are fixed as they sound now.
+  void lock(const CellMask& cells, const Knobs& knobs) GN_REALTIME;
+  void set_locks(const CellMask& cells, VoiceSet voices) GN_REALTIME;
+
+  const Scores& own() const noexcept { return layers_[kOwn]; }
+  Scores mixed() const GN_REALTIME;
+  const CellMask& cell_locks() const noexcept { return cell_locks_; }
+  const CellMask& locked() const noexcept { return locked_; }
+  CellMask closed() const GN_REALTIME;
+
+  float listening = 0;  // The heard layer's share.
+
+ private:
+  std::array<Scores, 2> layers_{};
+  CellMask cell_locks_{};
+  CellMask locked_{};  // By cell or by voice.
+  CellMask edited_{};
+};
+
+}  // namespace ghostnote

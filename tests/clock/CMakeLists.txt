@@ -1,0 +1,1 @@
+ghostnote_test(clock_tests gn_test_support)

@@ -1,0 +1,1 @@
+ghostnote_test(midi_tests gn_test_support)

@@ -1,0 +1,1 @@
+ghostnote_test(offline_tests gn_test_support)

@@ -1,0 +1,1 @@
+ghostnote_test(play_tests gn_test_support)
