@@ -20,7 +20,9 @@
 #include <hwy/highway.h>
 
 // A tile's sums stay in registers only if the loops over them are unrolled.
+#ifndef GN_UNROLL
 #define GN_UNROLL _Pragma("GCC unroll 16")
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace ghostnote::HWY_NAMESPACE {

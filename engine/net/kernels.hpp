@@ -16,7 +16,8 @@ inline constexpr int kWidestVector = 16;  // In floats.
 inline constexpr int kBlockInputs = 16;   // The 8-bit kernel takes this many inputs in one turn.
 inline constexpr int kBandRows = 8;
 
-constexpr int round_up(int value, int unit) noexcept { return (value + unit - 1) / unit * unit; }
+// `unit` is a power of two.
+constexpr int round_up(int value, int unit) noexcept { return (value + unit - 1) & -unit; }
 
 // Rows of activations and weights are filled up with zeros to this width, so no loop has a tail.
 constexpr int padded(int width) noexcept { return round_up(width, 2 * kWidestVector); }

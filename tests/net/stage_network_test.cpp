@@ -45,7 +45,7 @@ Values stepped(StageNetwork& network, std::span<const float> inputs) {
 }
 
 // Outputs spread about 1, and rounding to 8 bits moves them by about a hundredth.
-void expect_close(std::span<const float> found, const Values& wanted) {
+void expect_close(std::span<const float> found, const Values& wanted, double worst_allowed = 0.06) {
   ASSERT_EQ(found.size(), wanted.size());
   double squares = 0;
   double worst = 0;
@@ -55,7 +55,7 @@ void expect_close(std::span<const float> found, const Values& wanted) {
     worst = std::max(worst, error);
   }
   EXPECT_LT(std::sqrt(squares / static_cast<double>(wanted.size())), 0.015);
-  EXPECT_LT(worst, 0.06);
+  EXPECT_LT(worst, worst_allowed);
 }
 
 class StageTarget : public testing::TestWithParam<std::string_view> {
@@ -81,6 +81,21 @@ TEST_P(StageTarget, APassMatchesPlainArithmetic) {
       const Values inputs = random_inputs(shape, positions, positions);
       expect_close(network.pass(inputs), plain_pass(random_model(shape, 7), inputs));
     }
+  }
+}
+
+TEST_P(StageTarget, TakesAnyShape) {
+  for (int seed = 0; seed < 20; ++seed) {
+    auto next = [seed, key = 0](int most) mutable {
+      return 1 + static_cast<int>(derive(seed, key++) % most);
+    };
+    const int heads = next(5);
+    const Shape shape{next(40), next(40), heads * (7 + next(12)), next(70),    next(2),
+                      heads,    next(64), next(2) == 1,           next(2) == 1};
+    SCOPED_TRACE(seed);
+    const Values inputs = random_inputs(shape, next(kMaxPositions));
+    // A norm over very few features now and then magnifies the rounding of one position.
+    expect_close(network_of(shape).pass(inputs), plain_pass(random_model(shape, 7), inputs), 0.2);
   }
 }
 
