@@ -1,0 +1,54 @@
+#include "engine/models/causal_model.hpp"
+
+#include <algorithm>
+
+#include "engine/models/groove_model.hpp"
+
+namespace ghostnote {
+
+CausalModel::CausalModel(const ModelFile& file, const Runtime& runtime)
+    : model_(file, Kind::kCausal, runtime), stepper_(file) {}
+
+std::array<StepScores, kBarSteps> CausalModel::follow(const Groove& groove, int next,
+                                                      const Conditions& conditions) const {
+  // Each position scores the step kStepsAhead after it. The first results so rest on heard taps
+  // alone, and the others on the guess that the performer goes round the same two bars again.
+  constexpr int kPositions = kLoopSteps + kBarSteps;
+  std::array<Hit, kPositions> taps;
+  std::vector<float> inputs(kPositions * kTapFeatures);
+  for (int step = 0; step < kPositions; ++step) {
+    taps[step] = groove[(next + step) % kLoopSteps];
+    encode_tap(Kind::kCausal, taps, step, next + step, model_.understood(conditions),
+               std::span(inputs).subspan(step * kTapFeatures, kTapFeatures));
+  }
+  const std::span<const float> outputs = model_.pass()(inputs);
+  std::array<StepScores, kBarSteps> scores;
+  for (int step = 0; step < kBarSteps; ++step) {
+    scores[step] = model_.scores(outputs, kLoopSteps + step - kStepsAhead, kVoices,
+                                 conditions.source, kMiddleHit);
+    for (int voice = 0; voice < kVoices; ++voice) {
+      scores[step][voice].margin +=
+          luck(conditions, (next + step) % kLoopSteps, voice, kAccompanyingRestlessness);
+    }
+  }
+  return scores;
+}
+
+StepScores CausalModel::answer(Hit tap, int slot, std::int64_t position,
+                               const Conditions& conditions) GN_REALTIME {
+  if (position != position_) std::shift_left(heard_.begin(), heard_.end(), 1);
+  position_ = position;
+  heard_.back() = tap;
+  const int known = static_cast<int>(std::min<std::int64_t>(position + 1, std::ssize(heard_)));
+  std::array<float, kTapFeatures> features{};
+  encode_tap(Kind::kCausal, std::span(heard_).last(known), known - 1, slot,
+             model_.understood(conditions), features);
+  StepScores scores =
+      model_.scores(stepper_.step(features, position), 0, 0, conditions.source, reference_for(tap));
+  for (int voice = 0; voice < kVoices; ++voice) {
+    scores[voice].margin += luck(conditions, slot, voice, kAccompanyingRestlessness);
+  }
+  return scores;
+}
+
+}  // namespace ghostnote
