@@ -1,0 +1,11 @@
+if(GHOSTNOTE_TRAINER)
+  # TorchConfig.cmake asks for Protobuf and CUDA's headers; the CPU library needs neither.
+  find_path(TORCH_INCLUDE_DIR ATen/ATen.h REQUIRED)
+  find_library(TORCH_CPU_LIBRARY torch_cpu REQUIRED)
+  find_library(TORCH_C10_LIBRARY c10 REQUIRED)
+  ghostnote_library(gn_train PUBLIC gn_data ${TORCH_CPU_LIBRARY} ${TORCH_C10_LIBRARY})
+  target_include_directories(gn_train SYSTEM PUBLIC ${TORCH_INCLUDE_DIR})
+  # The time goes inside LibTorch, whose headers are slow to optimise and to parse twice.
+  target_compile_options(gn_train PRIVATE -O1)
+  set_target_properties(gn_train PROPERTIES UNITY_BUILD ON)
+endif()
