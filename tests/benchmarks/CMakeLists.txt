@@ -20,6 +20,6 @@ if(GHOSTNOTE_ONNXRUNTIME)
   add_executable(net_peers net_peers.cpp net_onnx.cpp)
   target_include_directories(
     net_peers SYSTEM PRIVATE ${GHOSTNOTE_ONNXRUNTIME}/include/onnxruntime/core/session)
-  target_link_libraries(net_peers PRIVATE gn_net -L${GHOSTNOTE_ONNXRUNTIME}/lib -lonnxruntime
+  target_link_libraries(net_peers PRIVATE gn_train -L${GHOSTNOTE_ONNXRUNTIME}/lib -lonnxruntime
                                           -Wl,-rpath,${GHOSTNOTE_ONNXRUNTIME}/lib)
 endif()

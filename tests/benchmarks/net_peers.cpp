@@ -1,11 +1,12 @@
 // The stage runtime beside ONNX Runtime and LibTorch, on the same weights and inputs. They take
-// turns, so that a busy machine slows them alike.
+// turns, so that a busy machine slows them alike, and a ratio is the median of the turns' ratios.
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 
 #include "engine/music/pattern.hpp"
 #include "engine/net/timing.hpp"
+#include "engine/train/reference.hpp"
 #include "tests/benchmarks/net_cases.hpp"
 #include "tests/benchmarks/net_onnx.hpp"
 
@@ -26,7 +27,7 @@ double rms_difference(std::span<const float> left, std::span<const float> right)
 
 // A step of ours attends to a full cache. The others get one position and no past: less work.
 void compare(const std::string& name, bool steps) {
-  constexpr int kTurns = 11;
+  constexpr int kTurns = 15;
   const ModelFile model = case_model(name, steps);
   if (steps && !model.shape.causal) return;
   std::vector<float> inputs = case_inputs(model.shape, steps ? 1 : kLoopSteps);
@@ -45,7 +46,10 @@ void compare(const std::string& name, bool steps) {
     }
   }
 
-  const auto in_floats = contenders[1].run();
+  ReferenceNetwork reference(model);
+  contenders.push_back({"LibTorch", [&] { return reference.pass(inputs); }});
+
+  const auto in_floats = reference.pass(inputs);
   const std::vector<float> exact(in_floats.begin(), in_floats.end());
   std::vector<double> errors;
   errors.reserve(contenders.size());
@@ -58,9 +62,10 @@ void compare(const std::string& name, bool steps) {
   std::printf("\n%-12s %-26s %10s %7s %9s\n", name.c_str(), steps ? "step" : "pass", "median us",
               "ratio", "rms error");
   for (std::size_t index = 0; index < contenders.size(); ++index) {
-    const double time = median(contenders[index].times_us);
-    std::printf("  %-37s %10.1f %7.2f %9.4f\n", contenders[index].name.c_str(), time,
-                time / median(contenders.front().times_us), errors[index]);
+    std::vector<double> ratios = contenders[index].times_us;
+    for (int turn = 0; turn < kTurns; ++turn) ratios[turn] /= contenders.front().times_us[turn];
+    std::printf("  %-37s %10.1f %7.2f %9.4f\n", contenders[index].name.c_str(),
+                median(contenders[index].times_us), median(ratios), errors[index]);
   }
 }
 
@@ -68,6 +73,7 @@ void compare(const std::string& name, bool steps) {
 }  // namespace ghostnote
 
 int main(int argc, char** argv) {
+  ghostnote::set_torch_threads(1);
   const std::vector<std::string> asked(argv + 1, argv + argc);
   for (const std::string& name : asked.empty() ? ghostnote::kNetCases : asked) {
     for (const bool steps : {false, true}) ghostnote::compare(name, steps);
