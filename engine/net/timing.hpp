@@ -1,8 +1,6 @@
 // How fast this machine runs a network. Never the callback.
 #pragma once
 
-#include <chrono>
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -20,8 +18,5 @@ struct NetworkTiming {
 NetworkTiming time_network(const StageNetwork& network);
 
 double median(std::vector<double> values);
-
-// Runs `work` for `duration`, and 9 times at least.
-double median_us(const std::function<void()>& work, std::chrono::milliseconds duration);
 
 }  // namespace ghostnote

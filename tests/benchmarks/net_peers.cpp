@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <ctime>
 
 #include "engine/music/pattern.hpp"
 #include "engine/net/timing.hpp"
@@ -23,6 +24,24 @@ double rms_difference(std::span<const float> left, std::span<const float> right)
   double squares = 0;
   for (std::size_t at = 0; at < left.size(); ++at) squares += std::pow(left[at] - right[at], 2);
   return std::sqrt(squares / static_cast<double>(left.size()));
+}
+
+// In processor time, since the scheduler would interrupt a slow contender more often.
+double turn_us(const Contender& contender) {
+  constexpr int kRuns = 4;
+  const auto now_us = [] {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) * 1e6 + static_cast<double>(time.tv_nsec) / 1e3;
+  };
+  std::vector<double> times;
+  for (const double end = now_us() + 6000; times.size() < 2 || now_us() < end;) {
+    const double start = now_us();
+    for (int run = 0; run < kRuns; ++run) contender.run();
+    times.push_back((now_us() - start) / kRuns);
+  }
+  times.erase(times.begin());  // It warmed the caches.
+  return median(times);
 }
 
 // A step of ours attends to a full cache. The others get one position and no past: less work.
@@ -56,7 +75,7 @@ void compare(const std::string& name, bool steps) {
   for (const Contender& each : contenders) errors.push_back(rms_difference(each.run(), exact));
   for (int turn = 0; turn < kTurns; ++turn) {
     for (Contender& each : contenders) {
-      each.times_us.push_back(median_us(each.run, std::chrono::milliseconds(5)));
+      each.times_us.push_back(turn_us(each));
     }
   }
   std::printf("\n%-12s %-26s %10s %7s %9s\n", name.c_str(), steps ? "step" : "pass", "median us",
