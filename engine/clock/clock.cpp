@@ -48,13 +48,12 @@ TransportRequest Clock::stop() GN_REALTIME {
   return source_ == ClockSource::kMidi ? TransportRequest::kNone : TransportRequest::kStop;
 }
 
-Bbt Clock::next_position(std::optional<std::uint32_t> located_frame) const GN_REALTIME {
+Bbt Clock::position_at(std::uint32_t frame) const GN_REALTIME {
   const Timeline& timeline = playhead.timeline;
-  const SongPosition song =
-      located_frame
-          ? SongPosition::after(timeline.length(Frames(*located_frame)), playhead.grid.meter)
-          : playhead.song_position(end_);
-  return describe(song, timeline.tempo());
+  const std::optional<Frames> back = transport_.short_of_next_cycle(frame);
+  return describe(back ? playhead.song_position(end_ - *back)
+                       : SongPosition::after(timeline.length(Frames(frame)), playhead.grid.meter),
+                  timeline.tempo());
 }
 
 void Clock::reconnect() GN_REALTIME {

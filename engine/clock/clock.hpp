@@ -39,8 +39,8 @@ class Clock {
   TransportRequest start() GN_REALTIME;
   TransportRequest stop() GN_REALTIME;
 
-  // As timebase master: the position at the next cycle, or at a frame that was located to.
-  Bbt next_position(std::optional<std::uint32_t> located_frame) const GN_REALTIME;
+  // As timebase master: the position of the next cycle, which begins at the transport's `frame`.
+  Bbt position_at(std::uint32_t frame) const GN_REALTIME;
 
   // A new server: its clock and transport have nothing to do with the last one's.
   void reconnect() GN_REALTIME;

@@ -31,6 +31,12 @@ Frames TransportFollower::lost_frames(const Transport& transport,
   return xrun ? ahead : Frames(0);
 }
 
+std::optional<Frames> TransportFollower::short_of_next_cycle(std::uint32_t frame) const
+    GN_REALTIME {
+  const Frames back = Frames(0) - gap({.frame = frame});
+  return back == Frames(0) || back == last_advance_ ? std::optional(back) : std::nullopt;
+}
+
 void TransportFollower::follow(const Transport& transport, Frames now, Frames period, Frames lost,
                                Playhead& playhead) GN_REALTIME {
   const bool rolling = transport.state == Transport::State::kRolling;

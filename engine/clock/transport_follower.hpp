@@ -19,6 +19,9 @@ class TransportFollower {
   void follow(const Transport& transport, Frames now, Frames period, Frames lost,
               Playhead& playhead) GN_REALTIME;
 
+  // How far the transport's `frame` is before the end of this cycle; nothing if it is a locate.
+  std::optional<Frames> short_of_next_cycle(std::uint32_t frame) const GN_REALTIME;
+
   bool has_master() const noexcept { return master_; }
 
  private:

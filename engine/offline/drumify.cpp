@@ -36,9 +36,8 @@ std::array<Step, kLoopSteps> loop_at(const std::vector<Step>& steps, std::size_t
 // The tempo that most of the notes are played at.
 Conditions conditions_for(const Song& song, const SongMap& map, const Knobs& knobs) {
   Conditions conditions = knobs.conditions();
-  if (!song.notes.empty()) {
-    conditions.bpm = static_cast<float>(map.tempo_at(song.notes[song.notes.size() / 2].time).bpm);
-  }
+  const Ticks middle = song.notes.empty() ? Ticks(0) : song.notes[song.notes.size() / 2].time;
+  conditions.bpm = static_cast<float>(map.tempo_at(middle).bpm);
   return conditions;
 }
 

@@ -28,13 +28,17 @@ void Ear::heard_until(Frames frame) GN_REALTIME {
 
 void Ear::hear(MidiMessage note, std::uint8_t chord_velocity, Frames played,
                const Slice& slice) GN_REALTIME {
-  if (player_.echo_guard.is_echo(note, slice.now)) return;
+  if (note.is_note_on() && player_.echo_guard.is_echo(note, slice.now)) return;
+  heard_until(played);
+  if (rolling_ && note.status >= midi::kNoteOff && note.status < midi::kProgramChange) {
+    events_.push(NoteHeard{position(played), note});  // Note-offs and pedals too, to be recorded.
+  }
+  if (!note.is_note_on()) return;
   const Knobs& knobs = stage_.knobs;
   const bool drums = as<Source>(knobs.source) == Source::kDrums;
   const int voice = drums ? stage_.wiring.drum_notes[note.first] : -1;
   if (drums && voice < 0) return;
 
-  heard_until(played);
   const Timeline& timeline = stage_.clock.playhead.timeline;
   const Frames since = played - tap_frame_.value_or(played);
   if (!rolling_ && (!tap_frame_ || timeline.length(since) > kStep * kLoopSteps)) {
@@ -50,10 +54,7 @@ void Ear::hear(MidiMessage note, std::uint8_t chord_velocity, Frames played,
   }
   const auto offset = static_cast<float>((time - kStep * tap_step_).over(kStep));
   Tap tap{tap_step_, {note.second / 127.0F, std::clamp(offset, -0.5F, 0.5F)}, voice};
-  if (rolling_) {
-    stage_.capture.hear(tap, grid(), as<CaptureMode>(knobs.capture));
-    events_.push(NoteHeard{time, note});
-  }
+  if (rolling_) stage_.capture.hear(tap, grid(), as<CaptureMode>(knobs.capture));
 
   if (stage_.mode != Mode::kInstrument) return;
   StepHits hits{};

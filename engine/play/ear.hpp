@@ -15,8 +15,8 @@ class Ear {
   Ear(Stage& stage, Planner& planner, Player& player, Queue<Event>& events) noexcept
       : stage_(stage), planner_(planner), player_(player), events_(events), instrument_(stage) {}
 
-  // A note that was played at `played` and has reached us at `slice.now`. `chord_velocity` is that
-  // of the loudest note on its frame.
+  // A message that was played at `played` and has reached us at `slice.now`. `chord_velocity` is
+  // that of the loudest note on its frame.
   void hear(MidiMessage note, std::uint8_t chord_velocity, Frames played,
             const Slice& slice) GN_REALTIME;
   // No note from before `frame` is still to come.

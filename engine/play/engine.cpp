@@ -105,7 +105,6 @@ void Engine::hear_inputs(const Cycle& cycle) GN_REALTIME {
     clock_through(frame);
     advance(slice_.cycle_start + Frames(frame));
     for (; chord != end; ++chord) {
-      if (!chord->message.is_note_on()) continue;
       ear_.hear(chord->message, loudest, slice_.now - cycle.capture_latency, slice_);
     }
   }
@@ -219,6 +218,7 @@ void Engine::publish() GN_REALTIME {
   status.mode = stage_.mode;
   status.scene_pending = scene_.has_value();
   status.filling = status.rolling && player_.filling();
+  status.ended = player_.arranger.ended(next_step_ - 1);
   status.echo = player_.echo_guard.looped();
   status.late_bars = planner_.late_bars();
   status.xruns = xruns_;

@@ -107,8 +107,14 @@ void Engine::obey(const CellEdit& edit) GN_REALTIME {
 }
 
 void Engine::obey(const WriteLoop& write) GN_REALTIME {
-  stage_.history.keep(stage_.groove());
-  planner_.adopt(write.scores, {});
+  Scores scores = stage_.groove();
+  stage_.history.keep(scores);
+  for (int slot = 0; slot < kLoopSteps; ++slot) {
+    for (int voice = 0; voice < kVoices; ++voice) {
+      if (write.voices[voice]) scores[slot][voice] = written(write.hits[slot][voice]);
+    }
+  }
+  planner_.adopt(scores, {});
 }
 
 void Engine::obey(const SceneChange& scene) GN_REALTIME {

@@ -1,4 +1,4 @@
-// The value of every control that the engine reads, and its default. All are floats, so that one
+// The value of every control, and its default. All are floats, so that one
 // message can carry any; a choice is its index. The control table names and checks them.
 #pragma once
 
@@ -52,6 +52,7 @@ struct Knobs {
   float capture = 0;
   float auto_fill = 0;
   float count_in = 0;
+  float record = 0;
   float clock = 0;
   float clock_always = 0;
   float offset_ms = 0;

@@ -8,8 +8,6 @@
 namespace ghostnote {
 namespace {
 
-constexpr float kEditMargin = 12;  // Wins a hand from anything that a model says.
-
 Score mix(const Score& own, const Score& heard, float share) {
   // However sure its own groove is, it must not shout down the performer.
   const float own_margin = std::clamp(own.margin, -2.0F, 2.0F);
@@ -50,8 +48,7 @@ void Loop::copy_other_bar(int first_slot) GN_REALTIME {
 }
 
 void Loop::edit(int slot, int voice, Hit hit) GN_REALTIME {
-  const Score score = hit ? Score{kEditMargin, hit.velocity, hit.offset} : Score{-kEditMargin};
-  for (Scores& layer : layers_) layer[slot][voice] = score;
+  for (Scores& layer : layers_) layer[slot][voice] = written(hit);
   edited_[slot][voice] = true;
 }
 

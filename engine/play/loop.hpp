@@ -15,6 +15,11 @@ struct LoopImage {
   CellMask cell_locks{};
 };
 
+// A cell that the user wrote, which wins a hand from anything that a model says.
+inline Score written(Hit hit) noexcept {
+  return hit ? Score{12, hit.velocity, hit.offset} : Score{-12};
+}
+
 class Loop {
  public:
   enum Layer { kOwn, kHeard };

@@ -49,7 +49,8 @@ struct CellEdit {
 };
 
 struct WriteLoop {
-  Scores scores;
+  VoiceSet voices;
+  Pattern hits;
 };
 
 // Lands on the next bar line, or after a fill.
@@ -107,6 +108,7 @@ struct Status {
   Mode mode = Mode::kFollow;
   bool scene_pending = false;
   bool filling = false;
+  bool ended = false;
   bool echo = false;  // Our own notes are coming back on play_in.
   std::uint32_t late_bars = 0;
   std::uint32_t xruns = 0;

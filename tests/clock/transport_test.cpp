@@ -339,12 +339,12 @@ TEST(Transport, AsMasterItGivesItsOwnPosition) {
   SimRig rig({.tempo = 120, .meter = 1, .clock = 1}, 250);
   rig.roll();
   rig.run(17 * kStepFrames);
-  const Bbt bbt = rig.engine->clock().next_position({});
+  const Bbt bbt = rig.engine->clock().position_at(17 * kStepFrames);
   EXPECT_EQ(bbt.bar, 2);
   EXPECT_EQ(bbt.beat, 2);
   EXPECT_EQ(bbt.tick, 480);
   EXPECT_EQ(bbt.beats_per_bar, 3);
-  EXPECT_EQ(rig.engine->clock().next_position(24 * kStepFrames).bar, 3);
+  EXPECT_EQ(rig.engine->clock().position_at(24 * kStepFrames).bar, 3);
 }
 
 }  // namespace

@@ -157,7 +157,8 @@ RC_GTEST_PROP(Show, WhateverHappensItPlaysOnAndEndsItsNotes, ()) {
   SimRig rig({}, any_period(), random_models());
   if (*rc::gen::arbitrary<bool>()) rig.master = steady_master(100, {7, 8});
   play_show(moves(kAllMoves), rig);
-  for (const Move& move : {Move{0, 0.5F}, {2, 0}, {1, 0}, {14, 0.9F}, {18, 1}}) make(move, rig);
+  for (const Move& move : {Move{0, 0.5F}, {2, 0}, {1, 0}, {14, 0.9F}, {16, 0}, {18, 1}})
+    make(move, rig);
   rig.run(3 * kBarFrames);
   const std::size_t before = rig.hits().size();
   rig.run(3 * kBarFrames);

@@ -35,6 +35,18 @@ Master steady_master(double bpm, Meter meter) {
   };
 }
 
+std::vector<Sent> note_ons(const std::vector<Sent>& port, int voice, std::int64_t from,
+                           std::int64_t until) {
+  std::vector<Sent> found;
+  for (const Sent& sent : port) {
+    const bool wanted = voice < 0 || sent.message.first == kGeneralMidiKit[voice].note;
+    if (sent.message.is_note_on() && wanted && sent.frame >= from && sent.frame < until) {
+      found.push_back(sent);
+    }
+  }
+  return found;
+}
+
 std::string unpaired_notes(const std::vector<Sent>& port) {
   std::set<std::pair<int, int>> sounding;
   for (const auto& [frame, message] : port) {
@@ -145,14 +157,7 @@ const Status& SimRig::status() {
 }
 
 std::vector<Sent> SimRig::hits(int voice, std::int64_t from, std::int64_t until) const {
-  std::vector<Sent> found;
-  for (const Sent& sent : drums) {
-    const bool wanted = voice < 0 || sent.message.first == kGeneralMidiKit[voice].note;
-    if (sent.message.is_note_on() && wanted && sent.frame >= from && sent.frame < until) {
-      found.push_back(sent);
-    }
-  }
-  return found;
+  return note_ons(drums, voice, from, until);
 }
 
 std::vector<std::int64_t> SimRig::frames_of(int voice, std::int64_t from,

@@ -30,6 +30,10 @@ std::ostream& operator<<(std::ostream& out, const Sent& sent);
 using Master = std::function<std::optional<Bbt>(std::uint32_t frame)>;
 Master steady_master(double bpm, Meter meter = {});
 
+// Those of one General MIDI voice, or of any if it is -1, from `from` up to `until`.
+std::vector<Sent> note_ons(const std::vector<Sent>& port, int voice, std::int64_t from,
+                           std::int64_t until);
+
 // What is wrong with a port's note-ons and note-offs, or nothing.
 std::string unpaired_notes(const std::vector<Sent>& port);
 
@@ -63,7 +67,6 @@ class SimRig : private Doorbell {
   void finish();
   const Status& status();
 
-  // The note-ons of one voice from `from` up to `until`, or of any if it is -1.
   std::vector<Sent> hits(int voice = -1, std::int64_t from = 0,
                          std::int64_t until = 1LL << 60) const;
   std::vector<std::int64_t> frames_of(int voice, std::int64_t from = 0,

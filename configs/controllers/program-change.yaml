@@ -1,0 +1,3 @@
+# The first program recalls the first scene of the setlist, and so on.
+bindings:
+  - {program: any, control: scene}

@@ -1,0 +1,1 @@
+ghostnote_library(gn_desk PUBLIC gn_store)

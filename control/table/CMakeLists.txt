@@ -1,0 +1,1 @@
+ghostnote_library(gn_table PUBLIC gn_system)

@@ -1,0 +1,5 @@
+if(GHOSTNOTE_DAEMON)
+  ghostnote_library(gn_live_support PUBLIC gn_test_support gn_jack gn_osc)
+  target_compile_definitions(gn_live_support PRIVATE GHOSTNOTE_PROGRAM="$<TARGET_FILE:ghostnote>")
+  add_dependencies(gn_live_support ghostnote)
+endif()
