@@ -1,4 +1,4 @@
 find_package(CLI11 REQUIRED)
 add_executable(ghostnote main.cpp)
-target_link_libraries(ghostnote PRIVATE gn_cli CLI11::CLI11)
+target_link_libraries(ghostnote PRIVATE gn_cli gn_terminal CLI11::CLI11)
 target_compile_definitions(ghostnote PRIVATE GHOSTNOTE_VERSION="${PROJECT_VERSION}")
