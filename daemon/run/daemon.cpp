@@ -12,6 +12,7 @@
 
 #include "control/osc/osc_server.hpp"
 #include "control/system/log.hpp"
+#include "control/web/web_server.hpp"
 #include "daemon/alsa/controllers.hpp"
 #include "daemon/jack/jack_keeper.hpp"
 #include "daemon/run/worker.hpp"
@@ -46,6 +47,7 @@ class Daemon {
         worker_(exchange_),
         engine_(desk_.knobs(), desk_.generator(), exchange_, worker_.bell, desk_.first_loop()),
         osc_(socket_, desk_),
+        web_(desk_, mailbox_),
         controllers_(
             Controllers::Api::kAlsa, config, mailbox_,
             {[this](MidiMessage midi, std::int64_t at) { desk_.handle_midi(midi, true, at); },
@@ -118,6 +120,7 @@ class Daemon {
   Worker worker_;
   Engine engine_;
   OscServer osc_;
+  WebServer web_;
   Controllers controllers_;
   JackKeeper keeper_;
 };
