@@ -40,7 +40,7 @@ Read patterns_into(Patterns Config::*field) {
 Yaml map_named(const Yaml& value, const char* kind) {
   if (value.is_map()) return value;
   const std::filesystem::path name = value.text();
-  if (name.has_extension()) {
+  if (name.extension() == ".yaml" || name.extension() == ".yml") {
     const std::filesystem::path path = value.folder() / expand_home(name);
     if (!is_regular_file(path)) value.fail("there is no file " + path.string());
     return Yaml::load(path);

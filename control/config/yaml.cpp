@@ -15,8 +15,9 @@ namespace {
   throw FileMistake(path.empty() ? fault : fmt::format("{}:{}: {}", path.string(), line, fault));
 }
 
-// Two slips that yaml-cpp would misread, or drop, without a word.
+// What a power cut leaves, and two slips that yaml-cpp would misread or drop without a word.
 void check_lines(const std::string& text, const std::filesystem::path& path) {
+  if (text.starts_with(std::string(4, '\0'))) fail_at(path, 1, "the file holds zeros, not text");
   std::istringstream lines(text);
   bool begun = false;
   int number = 0;

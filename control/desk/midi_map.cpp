@@ -123,7 +123,7 @@ std::optional<float> MidiMap::new_value(Bound& bound, MidiMessage midi, float cu
       return pressed(midi) ? std::optional(binding.high) : std::nullopt;
     default: {
       const float span = binding.high - binding.low;
-      const bool shares = binding.control->kind == Control::kNumber && std::abs(span) <= 1;
+      const bool shares = binding.control->kind == Control::kNumber && std::abs(span) <= 2;
       const float step = shares ? span / 100 : std::copysign(1.0F, span);
       return std::clamp(current + step * relative_steps(binding.type, midi.second),
                         std::min(binding.low, binding.high), std::max(binding.low, binding.high));

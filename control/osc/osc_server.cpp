@@ -11,21 +11,21 @@ constexpr int kDatagramsAtOnce = 128;
 // With no room for another peer, one that has been quiet this long gives up its place.
 constexpr std::int64_t kQuietNs = 60 * kSecondNs;
 
-bool allowed(std::uint32_t host, const Config& config) {
+}  // namespace
+
+bool osc_allows(const Config& config, std::uint32_t host) {
   return kLoopback.holds(host) ||
          std::ranges::any_of(config.osc_allow, [&](Network block) { return block.holds(host); });
 }
 
-}  // namespace
-
 void OscServer::serve(std::int64_t now_ns) {
   std::erase_if(peers_,
-                [&](const Peer& peer) { return !allowed(peer.sender.address, desk_.config()); });
+                [&](const Peer& peer) { return !osc_allows(desk_.config(), peer.sender.address); });
   for (int count = 0; count < kDatagramsAtOnce; ++count) {
     const std::optional<Datagram> datagram = socket_.receive();
     if (!datagram) return;
     const Endpoint sender = datagram->sender;
-    if (!allowed(sender.address, desk_.config())) continue;  // A stranger learns nothing.
+    if (!osc_allows(desk_.config(), sender.address)) continue;  // A stranger learns nothing.
     // Answering an error with an error could go on for ever.
     if (datagram->bytes.starts_with("/error")) continue;
     decode_osc(

@@ -9,6 +9,8 @@
 
 namespace ghostnote {
 
+bool osc_allows(const Config& config, std::uint32_t host);
+
 class OscServer {
  public:
   static constexpr std::size_t kMaxPeers = 32;

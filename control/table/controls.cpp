@@ -117,7 +117,7 @@ std::vector<Control> voice_rows(int voice) {
     toggle("lock", {nullptr, &VoiceKnobs::lock, voice}, "Keeps the voice as it is"),
     toggle("mute", {nullptr, &VoiceKnobs::mute, voice}, "Silences the voice"),
     share("density", {nullptr, &VoiceKnobs::density, voice}, "How busy the voice is"),
-    share("level", {nullptr, &VoiceKnobs::level, voice}, "Scales the voice's velocity"),
+    number("level", {nullptr, &VoiceKnobs::level, voice}, 0, 2, kNextStep, "Multiplies the voice's velocity"),
   };
 }
 // clang-format on

@@ -52,7 +52,7 @@ Argument from_text(const std::string& text) {
   const std::optional<double> number = as_number(text);
   if (!number || !(std::abs(*number) < 1e9)) return text;
   if (text == std::to_string(static_cast<int>(*number))) return static_cast<int>(*number);
-  return text.find('.') == std::string::npos ? Argument(text) : Argument(*number);
+  return text == to_text(*number) ? Argument(*number) : Argument(text);
 }
 
 double number_in(const Argument& argument, std::string_view name, double low, double high) {

@@ -35,7 +35,7 @@ inline Message error_message(const std::string& address, const std::string& reas
 }
 
 std::string to_text(const Argument& argument);
-// An argument that was typed: a number if it reads as one.
+// An argument that was typed: a number if that loses nothing, as 007 or 1.50 would.
 Argument from_text(const std::string& text);
 // A number, or text that reads as one.
 std::optional<double> as_number(const Argument& argument);

@@ -63,8 +63,12 @@ std::string unpaired_notes(const std::vector<Sent>& port) {
 
 SimRig::SimRig(const Knobs& knobs, std::uint32_t its_period, const FakeGenerator& models)
     : generator(models), period(its_period) {
+  rebuild(knobs, generator);
+}
+
+void SimRig::rebuild(const Knobs& knobs, Generator& models, const std::optional<LoopImage>& loop) {
   Doorbell& worker = *this;
-  engine = std::make_unique<Engine>(knobs, generator, *exchange, worker);
+  engine = std::make_unique<Engine>(knobs, models, *exchange, worker, loop);
 }
 
 SimRig::~SimRig() {

@@ -43,6 +43,8 @@ class SimRig : private Doorbell {
                   const FakeGenerator& models = {});
   ~SimRig() override;
 
+  void rebuild(const Knobs& knobs, Generator& models, const std::optional<LoopImage>& loop = {});
+
   // Each shows on a later cycle, as on JACK.
   void start() { start_wanted_ = true; }
   void stop() { stop_wanted_ = true; }

@@ -1,0 +1,1 @@
+ghostnote_test(fuzz_tests gn_fuzz_targets)
