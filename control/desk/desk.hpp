@@ -26,6 +26,7 @@ struct Health {
   int period = 0;
   int xruns = 0;
   double load = 0;  // The callback's longest recent cycle, as a share of the period.
+  std::array<double, 3> callback_us{};  // Median, 99th percentile and worst, since the start.
   bool realtime = false;
 };
 

@@ -95,11 +95,15 @@ Health JackClient::health() const {
   int policy = SCHED_OTHER;
   sched_param priority{};
   pthread_getschedparam(jack_client_thread_id(handle()), &policy, &priority);
+  const auto rate = static_cast<int>(jack_get_sample_rate(handle()));
+  const auto period = static_cast<int>(jack_get_buffer_size(handle()));
+  CycleTimes& times = signals_.times;
   return {.connected = true,
-          .rate = static_cast<int>(jack_get_sample_rate(handle())),
-          .period = static_cast<int>(jack_get_buffer_size(handle())),
+          .rate = rate,
+          .period = period,
           .xruns = signals_.xruns,
-          .load = signals_.peak_load.exchange(0),
+          .load = times.take_recent_seconds() * rate / period,
+          .callback_us = {times.within_us(0.5), times.within_us(0.99), times.worst_us()},
           .realtime = (policy & ~SCHED_RESET_ON_FORK) != SCHED_OTHER};
 }
 
@@ -167,9 +171,7 @@ void JackClient::process(jack_nframes_t frames) GN_REALTIME {
     keeper_.ring();
   }
   signals_.rolling.store(state != JackTransportStopped, std::memory_order_relaxed);
-  const auto load =
-      static_cast<float>(static_cast<double>(wall_ns() - began_ns) * 1e-9 * rate / frames);
-  if (load > signals_.peak_load.load(std::memory_order_relaxed)) signals_.peak_load = load;
+  signals_.times.add(wall_ns() - began_ns);
   signals_.cycles.fetch_add(1, std::memory_order_release);
 }
 

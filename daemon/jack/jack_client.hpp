@@ -9,6 +9,7 @@
 #include <string>
 
 #include "control/desk/desk.hpp"
+#include "daemon/jack/cycle_times.hpp"
 #include "engine/play/engine.hpp"
 
 namespace ghostnote {
@@ -28,7 +29,7 @@ JackHandle open_jack(const std::string& name, const std::string& server);
 struct JackSignals {
   std::atomic<std::uint64_t> cycles{0};
   std::atomic<int> xruns{0};
-  std::atomic<float> peak_load{0};
+  CycleTimes times;
   std::atomic<bool> rolling{false};
   std::atomic<bool> wants_lead{false};
   std::atomic<bool> graph_changed{false};

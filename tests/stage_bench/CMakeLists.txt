@@ -1,0 +1,6 @@
+if(GHOSTNOTE_BENCHMARKS AND GHOSTNOTE_DAEMON)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(stage_bench ${sources})
+  target_link_libraries(stage_bench PRIVATE gn_live_support gn_models)
+  target_compile_definitions(stage_bench PRIVATE GHOSTNOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()
