@@ -1,8 +1,10 @@
 #include "control/web/http_server.hpp"
 
 #include <fmt/core.h>
+#include <link.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <sys/mman.h>
 
 #include "control/config/config.hpp"
 
@@ -14,6 +16,25 @@ void set_option(int socket, int level, int option, int value) {
 }
 
 }  // namespace
+
+void release_unused_libraries() {
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t, void*) {
+        const std::string name = std::filesystem::path(library->dlpi_name).filename();
+        if (!name.starts_with("libssl.") && !name.starts_with("libcrypto.") &&
+            !name.starts_with("libbrotli")) {
+          return 0;
+        }
+        for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
+          if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) != 0) continue;
+          // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
+          madvise(reinterpret_cast<void*>(library->dlpi_addr + segment.p_vaddr), segment.p_memsz,
+                  MADV_DONTNEED);
+        }
+        return 0;
+      },
+      nullptr);
+}
 
 class HttpServer::Connection : public httplib::Stream {
  public:
@@ -105,7 +126,7 @@ HttpServer::HttpServer(const std::string& host, int port, httplib::Headers heade
   set_option(socket_.get(), IPPROTO_TCP, TCP_NODELAY, 1);
   const sockaddr_in address{AF_INET, htons(port), {htonl(parse_network(host).address)}};
   if (bind(socket_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
-      ::listen(socket_.get(), kMaxConnections) != 0) {
+      ::listen(socket_.get(), SOMAXCONN) != 0) {
     throw_errno(fmt::format("can't serve the page on {}:{} (web.port chooses another, or 0 none)",
                             host, port));
   }

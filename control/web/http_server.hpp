@@ -11,6 +11,10 @@
 
 namespace ghostnote {
 
+// Debian's httplib brings OpenSSL and Brotli, which we never call, and loading them touches 3 MB.
+// This lets their read-only pages go, before the daemon locks what it has in memory.
+void release_unused_libraries();
+
 class HttpServer : private httplib::Server {
  public:
   static constexpr std::size_t kMaxConnections = 32;

@@ -211,7 +211,9 @@ class WebServer::Site {
 };
 
 WebServer::WebServer(Desk& desk, Mailbox& mailbox)
-    : site_(desk.config().web_port != 0 ? std::make_unique<Site>(desk, mailbox) : nullptr) {}
+    : site_(desk.config().web_port != 0 ? std::make_unique<Site>(desk, mailbox) : nullptr) {
+  release_unused_libraries();
+}
 
 WebServer::~WebServer() = default;
 
