@@ -63,6 +63,13 @@ TEST(Door, TheMachinesNameCountsOnlyWithTheToken) {
   }
 }
 
+TEST(Door, LinksForEveryInterfaceNameAddressesThatAPhoneCanUse) {
+  const std::vector<std::string> links = page_links(make_config({}, {"web.host=0.0.0.0"}), "t");
+  EXPECT_THAT(links, testing::Not(testing::IsEmpty()));
+  EXPECT_THAT(links, testing::Each(testing::EndsWith(":7771/?token=t")));
+  EXPECT_THAT(links, testing::Each(testing::Not(testing::ContainsRegex("//(0|127)[.]"))));
+}
+
 TEST(Door, TheQrCodeScansAsTheLink) {
   const TempFolder folder;
   const std::vector<std::string> links = page_links(open_config(folder.path()), "a b&é");

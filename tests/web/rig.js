@@ -1,4 +1,4 @@
-// The real daemon on a private JACK server, and Debian's Chromium. GHOSTNOTE names the program.
+// The real daemon and Debian's Chromium. page_test.cpp names the program and a private JACK server.
 
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
@@ -14,7 +14,7 @@ import { chromium } from "playwright-core";
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 export const DESKTOP = { viewport: { width: 1280, height: 860 } };
 
-const PROGRAM = process.env.GHOSTNOTE ?? "build/ghostnote";
+const [PROGRAM, JACK_SERVER] = process.argv.slice(2);
 const PATIENCE_MS = 20000; // Only there to end a failed test.
 
 /**
@@ -41,18 +41,6 @@ async function freePort() {
   return port;
 }
 
-/** @param {string[]} command A program that must not outlive the test. */
-const launch = (...command) =>
-  spawn("setpriv", ["--pdeathsig", "TERM", ...command], {
-    env: { ...process.env, JACK_NO_AUDIO_RESERVATION: "1" },
-    stdio: "ignore",
-  });
-
-/** @param {import("node:child_process").ChildProcess} child */
-async function end(child) {
-  if (child.kill("SIGTERM")) await once(child, "exit");
-}
-
 export class Rig {
   folder = mkdtempSync(join(tmpdir(), "ghostnote-"));
   token = "back stage&1";
@@ -60,13 +48,16 @@ export class Rig {
   faults = [];
 
   async open() {
-    const server = `ghostnote-test-${process.pid}`;
-    this.jack = launch("jackd", "-n", server, "-S", "-t", "2000", "-d", "dummy", "-p", "512");
     const port = await freePort();
     this.origin = `http://127.0.0.1:${port}`;
     this.link = `${this.origin}/?token=${encodeURIComponent(this.token)}`;
-    const sets = [`osc.port=${port}`, `web.port=${port}`, `jack.server=${server}`, "alsa.inputs="];
-    this.sets = [...sets, `state.dir=${this.folder}`].flatMap((set) => ["--set", set]);
+    this.sets = [
+      `osc.port=${port}`,
+      `web.port=${port}`,
+      `jack.server=${JACK_SERVER}`,
+      `state.dir=${this.folder}`,
+      "alsa.inputs=",
+    ].flatMap((set) => ["--set", set]);
     this.browser = await chromium.launch({
       executablePath: "/usr/bin/chromium",
       args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
@@ -75,19 +66,20 @@ export class Rig {
   }
 
   async close() {
-    await this.browser.close();
+    await this.browser?.close();
     await this.stopDaemon();
-    await end(this.jack);
     rmSync(this.folder, { recursive: true });
   }
 
   async startDaemon(token = this.token) {
-    this.daemon = launch(PROGRAM, "run", ...this.sets, "--set", `web.token=${token}`);
+    const command = [PROGRAM, "run", ...this.sets, "--set", `web.token=${token}`];
+    this.daemon = spawn("setpriv", ["--pdeathsig", "TERM", ...command], { stdio: "inherit" });
     await becomes(() => this.status("jack"), "1");
   }
 
-  stopDaemon() {
-    return end(this.daemon);
+  async stopDaemon() {
+    if (!this.daemon?.kill("SIGTERM")) return;
+    assert.deepEqual(await once(this.daemon, "exit"), [0, null]);
   }
 
   /**
