@@ -2,7 +2,8 @@ pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(qrencode REQUIRED IMPORTED_TARGET libqrencode)
 find_package(nlohmann_json REQUIRED)
 ghostnote_library(gn_web PUBLIC gn_desk
-                  PRIVATE gn_offline PkgConfig::httplib PkgConfig::qrencode nlohmann_json::nlohmann_json)
+                  PRIVATE gn_offline gn_osc PkgConfig::httplib PkgConfig::qrencode
+                          nlohmann_json::nlohmann_json)
 
 # The page's files become rows of {name, text} in page_files.inc.
 file(GLOB page_files CONFIGURE_DEPENDS page/*)

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "control/desk/loop_messages.hpp"
+#include "control/osc/osc_server.hpp"
 #include "control/system/log.hpp"
 #include "control/web/door.hpp"
 #include "control/web/feed.hpp"
@@ -180,18 +181,14 @@ class WebServer::Site {
     struct View {
       Knobs knobs;
       int osc_port = 0;
-      std::vector<Network> osc_hosts;
+      bool may_send_osc = false;
     };
-    const std::optional<View> view = ask_desk<View>([](Desk& desk, auto seen) {
-      *seen = {desk.knobs(), desk.config().osc_port, desk.config().osc_allow};
-      seen->osc_hosts.push_back(kLoopback);
-    });
+    const std::optional<View> view =
+        ask_desk<View>([peer = parse_network(request.remote_addr).address](Desk& desk, auto seen) {
+          *seen = {desk.knobs(), desk.config().osc_port, osc_allows(desk.config(), peer)};
+        });
     if (!view) return;
-    const std::uint32_t peer = parse_network(request.remote_addr).address;
-    if (!admits(request) &&
-        std::ranges::none_of(view->osc_hosts, [&](Network block) { return block.holds(peer); })) {
-      return turn_away(response, 401, kNeedsToken);
-    }
+    if (!admits(request) && !view->may_send_osc) return turn_away(response, 401, kNeedsToken);
     std::string attribute;
     for (const auto& [name, value] : request.params) {
       if (name != "token") attribute = name;

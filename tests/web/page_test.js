@@ -45,7 +45,7 @@ describe("the page", () => {
 
   it("turns knobs, and shows what OSC and other pages turn", async () => {
     const density = (page) => page.getByRole("slider", { name: "density" }).first();
-    await density(phone).tap({ position: { x: 160, y: 20 } });
+    await phone.tap("[data-address='/density']", { position: { x: 140, y: 20 } });
     const turned = await density(phone).inputValue();
     assert.ok(turned > 0.7 && turned < 0.85, turned);
     await daemonHas("/density", turned);
@@ -59,6 +59,25 @@ describe("the page", () => {
     await rig.osc("/mode", "follow");
     await becomes(() => density(phone).inputValue(), "0.5");
     await becomes(() => button(phone, "follow").getAttribute("aria-pressed"), "true");
+  });
+
+  it("drags a knob sideways, and scrolls past it without turning it", async () => {
+    const touch = await phone.context().newCDPSession(phone);
+    const swipe = async (right, down) => {
+      const box = await phone.locator("[data-address='/intensity']").boundingBox();
+      for (let move = 0; move <= 4; ++move) {
+        const point = { x: box.x + 30 + (right * move) / 4, y: box.y + 25 + (down * move) / 4 };
+        const type = move ? "touchMove" : "touchStart";
+        await touch.send("Input.dispatchTouchEvent", { type, touchPoints: [point] });
+      }
+      await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    };
+    await swipe(160, 0);
+    await daemonHas("/intensity", "1");
+    await rig.osc("/intensity", "0.5");
+    await swipe(4, -80);
+    await becomes(() => phone.$eval("main", (main) => main.scrollTop > 0), true);
+    assert.deepEqual(await rig.osc("/intensity"), ["0.5"]);
   });
 
   it("says why a value is refused, and puts the old one back", async () => {
@@ -96,7 +115,9 @@ describe("the page", () => {
     assert.equal(await phone.$eval("main", (main) => main.scrollWidth - main.clientWidth), 0);
   });
 
-  it("edits from the keyboard", async () => {
+  it("works from the keyboard", async () => {
+    await desk.getByRole("slider", { name: "creativity" }).press("Home");
+    await daemonHas("/creativity", "0");
     await desk.getByRole("rowheader", { name: "crash" }).focus();
     for (const key of ["ArrowDown", "End", "ArrowLeft", "Enter", "l"]) {
       await desk.keyboard.press(key);

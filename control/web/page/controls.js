@@ -14,6 +14,7 @@ import { on, send, turn } from "./link.js";
  */
 
 const SETTLE_MS = 400;
+const DRAG_PX = 8;
 
 /**
  * Ties an input to its control. While it is being moved, the daemon's echoes would drag it back,
@@ -42,17 +43,47 @@ function tie(input, address, paint = () => {}) {
   });
 }
 
+/**
+ * Moves `input` by a tap or a sideways drag on `tile`. A range input by itself would jump under a
+ * finger that only lands on it to scroll.
+ * @param {HTMLElement} tile
+ * @param {HTMLInputElement} input
+ */
+function slideBy(tile, input) {
+  let landedAt = 0;
+  let dragging = false;
+  /** @param {PointerEvent} event */
+  const slide = (event) => {
+    const { left, width } = tile.getBoundingClientRect();
+    input.valueAsNumber = ((event.clientX - left) / width) * Number(input.max);
+    input.dispatchEvent(new Event("input"));
+  };
+  tile.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    tile.setPointerCapture(event.pointerId);
+    landedAt = event.clientX;
+    dragging = false;
+  };
+  tile.onpointermove = (event) => {
+    if (!tile.hasPointerCapture(event.pointerId)) return;
+    dragging ||= Math.abs(event.clientX - landedAt) > DRAG_PX;
+    if (dragging) slide(event);
+  };
+  tile.onpointerup = (event) => tile.hasPointerCapture(event.pointerId) && slide(event);
+}
+
 /** @typedef {(name: string, control: Control) => HTMLElement} Widget */
 
 /** @type {Widget} */
-function fader(name, { FULL_PATH }) {
-  const input = make("input", { type: "range", max: "1", step: "0.01", "aria-label": name });
+function fader(name, { FULL_PATH, RANGE: [{ MAX }] }) {
+  const input = make("input", { type: "range", max: `${MAX}`, step: "0.01", "aria-label": name });
   const output = make("output", { "aria-hidden": "true" });
   const tile = make("div", { class: "fader" }, make("span", {}, name), output, input);
   tie(input, FULL_PATH, () => {
     output.value = String(Math.round(input.valueAsNumber * 100));
-    tile.style.setProperty("--share", `${output.value}%`);
+    tile.style.setProperty("--share", `${(100 * input.valueAsNumber) / MAX}%`);
   });
+  slideBy(tile, input);
   return tile;
 }
 
@@ -107,7 +138,7 @@ function widget(name, control) {
   let build = field;
   if (kind === "button") build = name === "tap" ? tapTempo : button;
   if (kind === "switch") build = toggle;
-  if (kind === "number" && control.RANGE[0].MAX === 1) build = fader;
+  if (kind === "number" && control.RANGE[0].MIN === 0) build = fader;
   if (name === "mode") build = segments;
   const element = build(spoken(name), control);
   element.title = control.DESCRIPTION;
