@@ -3,6 +3,7 @@
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 # Anything newer is an illegal instruction on a Pi 4; dotprod is chosen at run time.
 set(CMAKE_CXX_FLAGS_INIT -march=armv8-a)
 # QEMU_CPU in the environment picks the processor.

@@ -78,21 +78,29 @@ Finding check_alsa() {
           "run `sudo modprobe snd-seq` and `sudo adduser $USER audio`, and log in again"};
 }
 
-// The daemon's own memory where its process is known, or else what one started here could lock.
-Finding check_memory(int daemon_id) {
-  bool locks = false;
-  if (daemon_id > 0) {
-    locks = as_number(word_after(fmt::format("/proc/{}/status", daemon_id), "VmLck:")) > 0;
-  } else {
-    constexpr std::size_t kAddressSpace = 1 << 30;  // The limit counts untouched pages too.
-    void* const pages = mmap(nullptr, kAddressSpace, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    locks = mlock2(pages, kAddressSpace, MLOCK_ONFAULT) == 0;
-    munmap(pages, kAddressSpace);
-  }
-  const std::string who = daemon_id > 0 ? "the daemon" : "a daemon started here";
+Finding memory_finding(const std::string& who, bool locks) {
   if (locks) return ok("memory", who + " can lock its memory");
   return {Finding::kWarning, "memory", who + " can't lock its memory, so paging may delay a note",
           kRaiseLimits};
+}
+
+// A service has other limits than this shell, so a running daemon is looked at itself.
+Finding check_memory(bool running) {
+  for (const auto& entry : fs::directory_iterator("/proc")) {
+    const fs::path& process = entry.path();
+    if (!running || word_after(process / "comm", "") != "ghostnote") continue;
+    const std::string command = word_after(process / "cmdline", "");
+    if (command.find(std::string("\0run\0", 5)) == std::string::npos) continue;
+    const auto size = [&](const char* key) {
+      return as_number(word_after(process / "status", key));
+    };
+    return memory_finding("the daemon", size("VmLck:") >= size("VmRSS:"));
+  }
+  constexpr std::size_t kAddressSpace = 1 << 30;  // The limit counts untouched pages too.
+  void* const pages = mmap(nullptr, kAddressSpace, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const bool locks = mlock2(pages, kAddressSpace, MLOCK_ONFAULT) == 0;
+  munmap(pages, kAddressSpace);
+  return memory_finding("a daemon started here", locks);
 }
 
 Finding check_priority(bool realtime) {
@@ -164,8 +172,6 @@ std::vector<Finding> check_jack(const Config& config, const std::optional<Messag
                  "as the daemon's user, run `jackd -d alsa`; on a PipeWire desktop, put `pw-jack` "
                  "before each ghostnote command"}};
   }
-  const bool seen = client && says("jack") == "1";
-  findings.push_back(check_memory(seen ? jack_get_client_pid(config.jack_name.c_str()) : 0));
   return findings;
 }
 
@@ -175,7 +181,7 @@ std::vector<Finding> check_jack_in_time(const Config& config,
   std::packaged_task task([config, status] { return check_jack(config, status); });
   std::future<std::vector<Finding>> findings = task.get_future();
   std::thread(std::move(task)).detach();
-  if (findings.wait_for(std::chrono::seconds(4)) == std::future_status::ready)
+  if (findings.wait_for(std::chrono::seconds(3)) == std::future_status::ready)
     return findings.get();
   return {{Finding::kFault, "jack", "the server is there, but hangs",
            "restart it; the daemon goes back to it by itself"}};
@@ -224,6 +230,7 @@ void run_doctor(const fs::path& config_file, const std::vector<std::string>& set
     }
   }
   std::ranges::copy(check_jack_in_time(config, status), std::back_inserter(findings));
+  findings.push_back(check_memory(status.has_value()));
   findings.push_back(check_governor("/sys/devices/system/cpu/cpufreq"));
   if (!config.alsa_inputs.texts.empty()) findings.push_back(check_alsa());
 

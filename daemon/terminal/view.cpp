@@ -113,12 +113,13 @@ std::string View::screen_row(const std::string& name, bool wide) const {
 
 std::vector<std::string> View::screen(int columns) const {
   const bool wide = columns >= 80;
+  const auto cut = [&](const std::string& text) { return text.substr(0, columns); };
   std::string ruler(11, ' ');
   for (int slot = 0; slot < kLoopSteps; slot += 4) {
     if (slot % kBarSteps == 0) ruler += wide ? "  " : " ";
     ruler += fmt::format("{:<{}}", slot / 4 % 4 + 1, wide ? 8 : 4);
   }
-  std::vector<std::string> lines{styled(kBold, clock_line()), "", styled(kFaint, ruler)};
+  std::vector<std::string> lines{styled(kBold, cut(clock_line())), "", styled(kFaint, ruler)};
   for (const std::string& name : row_names()) {
     if (name == kPerformerRow) lines.emplace_back();
     lines.push_back(screen_row(name, wide));
@@ -128,8 +129,8 @@ std::vector<std::string> View::screen(int columns) const {
     knobs += fmt::format("{} {}  ", name, knob(name));
   }
   lines.insert(lines.end(),
-               {"", knobs, health_line(), styled(kAlarm, warnings()),
-                styled(kFaint, "o x X soft to hard, red locked, - muted. Ctrl-C leaves.")});
+               {"", cut(knobs), cut(health_line()), styled(kAlarm, cut(warnings())),
+                styled(kFaint, cut("o x X soft to hard, red locked, - muted. Ctrl-C leaves."))});
   return lines;
 }
 

@@ -1,0 +1,8 @@
+if(GHOSTNOTE_DAEMON)
+  ghostnote_test(install_tests gn_live_support)
+  set_target_properties(install_tests PROPERTIES UNITY_BUILD ON)
+  target_compile_definitions(install_tests PRIVATE GHOSTNOTE_TRAINER=$<BOOL:${GHOSTNOTE_TRAINER}>)
+  if(GHOSTNOTE_TRAINER)
+    add_dependencies(install_tests ghostnote-train)
+  endif()
+endif()

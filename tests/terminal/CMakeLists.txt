@@ -1,0 +1,5 @@
+if(GHOSTNOTE_DAEMON)
+  find_package(nlohmann_json REQUIRED)
+  ghostnote_test(terminal_tests gn_live_support gn_terminal nlohmann_json::nlohmann_json)
+  set_target_properties(terminal_tests PROPERTIES UNITY_BUILD ON)
+endif()
