@@ -94,6 +94,17 @@ TEST_F(Pd, FindsADaemonThatStartsLater) {
   expect_said("other: seed 77");
 }
 
+TEST_F(Pd, ConnectsAgainWhenPdDropsTheConnection) {
+  // A failed send does that. Here the socket's private name is made public, to do it by message.
+  std::string patch = read_file(folder / "ghostnote.pd", 1 << 20);
+  for (std::size_t at; (at = patch.find("\\$0-net")) != std::string::npos;) patch.erase(at, 4);
+  folder.write("ghostnote.pd", patch);
+  folder.write("probe.pd", kProbePatch);
+  open({"probe.pd"}, "net disconnect");
+  expect_said("other: seed 1");
+  expect_no_complaint();
+}
+
 TEST_F(Pd, ThePerformancePatchWorksBothWays) {
   write_patch("spy.pd", {"r listen-fader", "print listen", "r mode-radio", "print mode",
                          "r ride-cell-3", "print cell", "r to-ghostnote", "print sent"});
