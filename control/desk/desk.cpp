@@ -44,8 +44,8 @@ Desk::Desk(Config config, Exchange& exchange, Mailbox& mailbox, ModelLoader load
     state_.model = config_.model;
     generators_.push_back(load_models_(store_.model_folders(state_.model)));
   }
-  setlist_.load(store_.load_scenes(), config_.setlist);
   setlist_.set_current(state_.scene);
+  read_scenes();
   rebind();
   send(config_.wiring);
 }
@@ -183,13 +183,13 @@ void Desk::tell_changes(bool news) {
   }
 }
 
-std::vector<Message> Desk::whole_state() const {
+std::vector<Message> Desk::whole_state() {
   std::vector<Message> messages = loop_messages(status());
   for (const Control& control : controls()) {
     if (control.holds_value()) messages.push_back(value_message(control, knobs()));
   }
   messages.insert(messages.end(),
-                  {setlist_.names_message(), setlist_.current_message(), status_message()});
+                  {setlist().names_message(), setlist().current_message(), status_message()});
   return messages;
 }
 
@@ -292,13 +292,7 @@ void Desk::reconfigure(Config config) {
     handle(
         {"/model", {next.model}}, [](const Message&) {}, 0);
   }
-  const auto scenes = std::make_shared<Scenes>();
-  errands_.run([this, scenes] { *scenes = store_.load_scenes(); },
-               [this, scenes](const std::string& error) {
-                 if (!error.empty()) return log_warning(error);
-                 setlist_.load(std::move(*scenes), config_.setlist);
-                 tell(setlist_.names_message());
-               });
+  read_scenes();
 }
 
 void Desk::close() {

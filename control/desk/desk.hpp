@@ -4,6 +4,7 @@
 #pragma once
 
 #include <deque>
+#include <future>
 #include <memory>
 #include <vector>
 
@@ -57,7 +58,7 @@ class Desk {
   // `listener` gets every change, beat and hit for as long as the result is kept.
   [[nodiscard]] std::shared_ptr<Listener> listen(Listener listener);
   // What a new listener needs to catch up: every value, the loop, the scenes and the status.
-  std::vector<Message> whole_state() const;
+  std::vector<Message> whole_state();
   const Status& status() const { return exchange_.status.current(); }
   const Config& config() const { return config_; }
 
@@ -86,6 +87,8 @@ class Desk {
            std::int64_t now_ns);
   // Runs `task` once the status shows every command sent so far.
   void when_settled(std::int64_t now_ns, Mailbox::Task task);
+  void read_scenes();
+  Setlist& setlist();
   void recall(const Argument& which, bool after_fill);
   void save_scene(const std::string& name, const Listener& reply);
   void load_models(const std::string& name, const Listener& reply);
@@ -107,6 +110,7 @@ class Desk {
   std::deque<std::shared_ptr<Generator>> generators_;  // The newest last.
   bool loading_models_ = false;
   Setlist setlist_;
+  std::future<Scenes> arriving_scenes_;
   std::optional<LoopImage> recalled_loop_;
   MidiMap midi_map_;
   std::vector<Binding> learned_;

@@ -38,7 +38,7 @@ void Desk::act(Action action, const std::vector<Argument>& arguments, const List
       }
       return;
     case Action::kTransition:
-      if (setlist_.has_next()) return recall("next", true);
+      if (setlist().has_next()) return recall("next", true);
       return send(Trigger::kFill);
     case Action::kKeep:
       return recorder_.keep(
@@ -59,13 +59,13 @@ void Desk::act(Action action, const std::vector<Argument>& arguments, const List
       });
     }
     case Action::kScene:
-      return bare ? reply(setlist_.current_message()) : recall(joined(arguments), false);
+      return bare ? reply(setlist().current_message()) : recall(joined(arguments), false);
     case Action::kScenes:
-      return reply(setlist_.names_message());
+      return reply(setlist().names_message());
     case Action::kSave: {
-      std::string name = bare ? setlist_.current() : to_text(joined(arguments));
-      if (bare && name.empty()) name = setlist_.unused_name();
-      return when_settled(now_ns, [this, reply, saved = setlist_.name_for_saving(name)] {
+      std::string name = bare ? setlist().current() : to_text(joined(arguments));
+      if (bare && name.empty()) name = setlist().unused_name();
+      return when_settled(now_ns, [this, reply, saved = setlist().name_for_saving(name)] {
         save_scene(saved, reply);
       });
     }
@@ -96,15 +96,33 @@ void Desk::when_settled(std::int64_t now_ns, Mailbox::Task task) {
   waiting_.push_back({commands_sent_, now_ns + kSecondNs / 2, std::move(task)});
 }
 
+// However many scenes there are, start-up doesn't wait for them. Only their first use does.
+void Desk::read_scenes() {
+  const auto reading =
+      std::make_shared<std::packaged_task<Scenes()>>([this] { return store_.load_scenes(); });
+  arriving_scenes_ = reading->get_future();
+  errands_.run([reading] { (*reading)(); },
+               [this](const std::string&) { tell(setlist().names_message()); });
+}
+
+Setlist& Desk::setlist() {
+  try {
+    if (arriving_scenes_.valid()) setlist_.load(arriving_scenes_.get(), config_.setlist);
+  } catch (const std::runtime_error& error) {
+    log_warning(error.what());
+  }
+  return setlist_;
+}
+
 void Desk::recall(const Argument& which, bool after_fill) {
   if (exchange_.commands.size() >= kMostWaitingTurns) throw Refusal("commands are coming too fast");
-  const Scene& scene = setlist_.select(which);
+  const Scene& scene = setlist().select(which);
   SceneChange change{knobs(), scene.loop, after_fill};
   for (const auto& [control, value] : scene.controls) control->knob().in(change.knobs) = value;
   send(change);
   state_.knobs = change.knobs;
   recalled_loop_ = scene.loop;
-  tell(setlist_.current_message());
+  tell(setlist().current_message());
 }
 
 LoopImage Desk::loop_to_keep() const {
@@ -113,10 +131,10 @@ LoopImage Desk::loop_to_keep() const {
 
 void Desk::save_scene(const std::string& name, const Listener& reply) {
   const Scene scene = scene_of(knobs(), loop_to_keep());
-  setlist_.put(name, scene);  // Even with a dead disk, it lasts the show.
+  setlist().put(name, scene);  // Even with a dead disk, it lasts the show.
   unsaved_ = true;
-  tell(setlist_.names_message());
-  tell(setlist_.current_message());
+  tell(setlist().names_message());
+  tell(setlist().current_message());
   errands_.run([this, name, scene] { store_.save_scene(name, scene); },
                [name, reply, failed = noting_failure("/save", reply)](const std::string& error) {
                  failed(error);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <sstream>
 
 namespace ghostnote {
 namespace {
@@ -47,19 +49,27 @@ std::string controls_yaml(const char* section, const ControlValues& values) {
   return text;
 }
 
+// We write a row's numbers on one line, which YAML reads ten times faster than it does a list.
+std::vector<std::string> words_of(const Yaml& value) {
+  std::vector<std::string> texts = value.texts();
+  if (texts.size() != 1) return texts;
+  std::istringstream line(texts[0]);
+  return {std::istream_iterator<std::string>(line), {}};
+}
+
 void parse_row(const Yaml& row, int voice, LoopImage& loop) {
   const auto steps = [](const Yaml& value) {
     return value.here([&] { return parse_steps(value.text()); });
   };
   const auto numbers = [&](const Yaml::Entry& entry, float Score::*field, double low, double high,
                            double unit) {
-    const std::vector<Yaml> items = entry.value.items();
+    const std::vector<std::string> items = words_of(entry.value);
     if (items.size() != kLoopSteps && items.size() != kBarSteps) {
       entry.value.fail(fmt::format("{} has {} values; give 16 or 32", entry.key, items.size()));
     }
     for (int slot = 0; slot < kLoopSteps; ++slot) {
-      const Yaml& item = items[slot % items.size()];
-      const double number = item.here([&] { return number_in(item.text(), entry.key, low, high); });
+      const double number = entry.value.here(
+          [&] { return number_in(items[slot % items.size()], entry.key, low, high); });
       loop.scores[slot][voice].*field = static_cast<float>(number / unit);
     }
   };
@@ -118,10 +128,10 @@ std::string loop_yaml(const std::optional<LoopImage>& loop) {
       lists[2][slot] = std::round(std::min(std::abs(score.margin), 100.0F) * 1e3F) / 1e3F;
     }
     text += fmt::format(
-        "  {}:\n    hits:  {}\n    locks: {}\n    velocity: [{}]\n    offset: [{}]\n"
-        "    certainty: [{}]\n",
-        kVoiceNames[voice], '"' + hits + '"', '"' + locks + '"', fmt::join(lists[0], ", "),
-        fmt::join(lists[1], ", "), fmt::join(lists[2], ", "));
+        "  {}:\n    hits:  {}\n    locks: {}\n    velocity: {}\n    offset: {}\n"
+        "    certainty: {}\n",
+        kVoiceNames[voice], '"' + hits + '"', '"' + locks + '"', fmt::join(lists[0], " "),
+        fmt::join(lists[1], " "), fmt::join(lists[2], " "));
   }
   return text;
 }

@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kIdleMs = 50;
 constexpr int kIdlesPerTry = 4;
+constexpr int kIdlesOfRush = 2;
 
 }  // namespace
 
@@ -54,8 +55,8 @@ void JackKeeper::report(const Health& health) {
 
 void JackKeeper::run() {
   bool said_waiting = false;
-  while (!signals_.finishing) {
-    if (JackHandle handle = open_jack(name_, server_)) {
+  for (bool first = true; !signals_.finishing; first = false) {
+    if (JackHandle handle = first ? open_jack(name_, server_) : open_when_calm()) {
       try {
         play_on(std::move(handle));
         said_waiting = false;
@@ -73,6 +74,17 @@ void JackKeeper::run() {
     for (int count = 0; count < kIdlesPerTry && !signals_.finishing; ++count) idle();
   }
   done_ = true;
+}
+
+// If a client leaves while libjack is still opening ours, libjack misses that, and can never wake
+// the next client to take its place: the synth, say. That is likely on a server that has only just
+// started, where jack_wait and its like queue up with us. So then we let the rush go by.
+JackHandle JackKeeper::open_when_calm() {
+  JackHandle handle = open_jack(name_, server_);
+  if (handle == nullptr) return handle;
+  for (int count = 0; count < kIdlesOfRush; ++count) idle();
+  handle.reset();
+  return open_jack(name_, server_);
 }
 
 // With no server, this thread gives the engine cycles of no length, so that commands still work.

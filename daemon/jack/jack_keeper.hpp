@@ -24,6 +24,7 @@ class JackKeeper {
 
  private:
   void run();
+  JackHandle open_when_calm();
   void play_on(JackHandle handle);
   void idle();
   void report(const Health& health);

@@ -37,7 +37,10 @@ Conditions Planner::conditions(const Knobs& knobs) const GN_REALTIME {
 void Planner::weigh() GN_REALTIME {
   const bool answering = stage_.mode != Mode::kRefill && stage_.capture.ripe(step_);
   const bool all_heard = repeating_ || stage_.mode == Mode::kInstrument;
-  stage_.loop.listening = all_heard ? 1 : answering ? stage_.knobs.listen : 0;
+  // Even at the middle, and flat near the ends, where one groove should not blur the other.
+  const float listen = stage_.knobs.listen;
+  const float share = listen * listen / (listen * listen + (1 - listen) * (1 - listen));
+  stage_.loop.listening = all_heard ? 1 : answering ? share : 0;
 }
 
 void Planner::prepare(Request& request, Job job, int slot) GN_REALTIME {

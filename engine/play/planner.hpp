@@ -39,7 +39,9 @@ class Planner {
   void fill_was_played() noexcept { fill_stale_ = true; }
   Conditions conditions(const Knobs& knobs) const GN_REALTIME;
   bool idle() const noexcept { return answered_id_ == sent_id_; }
-  const Generator* oldest_generator() const noexcept { return oldest_generator_; }
+  const Generator* oldest_generator() const noexcept {
+    return idle() ? stage_.generator : oldest_generator_;
+  }
   std::uint32_t late_bars() const noexcept { return late_bars_; }
 
  private:

@@ -100,10 +100,11 @@ void time_control() {
   daemon.reaches("playing", "0");
 
   const auto settle = [&] { daemon.osc.ask({"/pattern", {"kick"}}); };
-  print_spread("model load",
+  print_spread("model load, until the engine has it",
                repeated(20,
                         [&](int) {
                           daemon.osc.ask({"/model", {"default"}});
+                          settle();
                         }),
                "ms");
   print_spread("scene save",
