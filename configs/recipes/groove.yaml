@@ -16,10 +16,11 @@ mix:
   keys: 4
   borrowed_part: 4
   electronic: 2
-augment: {touch: 0.8, dynamics: 0.08, fill: 0.15, style: 0.4}
-updates: 2000
+augment: {touch: 0.8, graft: 0.4, dynamics: 0.06, fill: 0.15, style: 0.4}
+updates: 5000
 rate: 0.003
-weight_decay: 0.1
+weight_decay: 0.15
 dropout: 0.1
 average: 0.998
+check_every: 1000
 loss: {velocity: 2, offset: 2}

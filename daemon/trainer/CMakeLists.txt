@@ -2,6 +2,5 @@ if(GHOSTNOTE_TRAINER)
   find_package(CLI11 REQUIRED)
   add_executable(ghostnote-train main.cpp)
   target_compile_options(ghostnote-train PRIVATE -O0)  # CLI11 is slow to optimise.
-  target_compile_definitions(ghostnote-train PRIVATE GHOSTNOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(ghostnote-train PRIVATE gn_train gn_eval gn_recipe CLI11::CLI11)
+  target_link_libraries(ghostnote-train PRIVATE gn_train gn_eval gn_recipe gn_system CLI11::CLI11)
 endif()

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "control/recipe/read_recipe.hpp"
+#include "control/system/folders.hpp"
 #include "engine/data/data_sets.hpp"
 #include "engine/eval/evaluation.hpp"
 #include "engine/models/load.hpp"
@@ -16,8 +17,6 @@ namespace ghostnote {
 namespace {
 
 namespace fs = std::filesystem;
-
-const fs::path kSourceFolder = GHOSTNOTE_SOURCE_DIR;
 
 struct Options {
   fs::path corpus = "corpus.bin";
@@ -62,13 +61,6 @@ void run_recipe(const fs::path& path, const Corpus& corpus, Options options) {
   train(recipe, corpus, options.run, std::cerr);
 }
 
-fs::path default_state_folder() {
-  const char* state = std::getenv("XDG_STATE_HOME");
-  if (state != nullptr && *state != 0) return fs::path(state) / "ghostnote";
-  const char* home = std::getenv("HOME");
-  return fs::path(home != nullptr ? home : ".") / ".local/state/ghostnote";
-}
-
 void finetune(Options options) {
   const std::string name =
       options.name.empty() ? fs::canonical(options.drumming).filename().string() : options.name;
@@ -81,7 +73,8 @@ void finetune(Options options) {
     std::cerr << kind_name << '\n';
     options.from = find_model(options.models, kind);
     options.run.output = options.state / "models" / name / options.from.filename();
-    run_recipe(kSourceFolder / "configs/recipes/finetune" / (kind_name + ".yaml"), corpus, options);
+    run_recipe(shipped_folder() / "configs/recipes/finetune" / (kind_name + ".yaml"), corpus,
+               options);
   }
   std::cout << "To play it: ghostnote send /model " << name << '\n';
 }
@@ -169,7 +162,8 @@ void add_commands(CLI::App& app, Options& options) {
   for (CLI::App* command : {tuning, judging}) {
     command->add_option("--models", options.models, "Folders to look in before the shipped models")
         ->check(CLI::ExistingDirectory);
-    command->parse_complete_callback([&] { options.models.push_back(kSourceFolder / "models"); });
+    command->parse_complete_callback(
+        [&] { options.models.push_back(shipped_folder() / "models"); });
   }
 }
 

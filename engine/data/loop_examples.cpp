@@ -72,18 +72,18 @@ CellMask draw_mask(bool fill, float progress, Dice& dice) {
   CellMask hidden{};
   const float kind = dice.between(0, 1);
   // Whole steps come first, to learn the groove; masks of voices join in over the first tenth.
-  if (!dice.chance(progress * 10) || kind < 0.4F) {
+  if (!dice.chance(progress * 10) || kind < 0.54F) {
     hide_steps(hidden, dice);
-  } else if (kind < 0.68F) {
+  } else if (kind < 0.76F) {
     hide_voices(hidden, dice);
-  } else if (kind < 0.95F) {
+  } else if (kind < 0.96F) {
     hide_cells(hidden, dice);
   } else {
-    std::ranges::fill(hidden, VoiceSet().set());
+    hidden = kAllCells;
   }
   if (fill) {
     hide_cells(hidden, dice);
-    if (dice.chance(0.3F)) std::ranges::fill(hidden, VoiceSet().set());
+    if (dice.chance(0.3F)) hidden = kAllCells;
     std::fill_n(hidden.begin(), kBarSteps, VoiceSet());
   }
   return hidden;
@@ -97,12 +97,18 @@ void make_loop_example(const Recipe& recipe, const Shelf& shelf, Lesson lesson, 
   Excerpt excerpt = shelf.drums(origin_of(lesson), kLoopSteps, 0, dice);
   std::vector<StepHits>& drums = excerpt.drums;
   MaskedLoop loop{.fill = lesson == Lesson::kPlayedFills || lesson == Lesson::kSongFills};
+  if (lesson == Lesson::kPlayed && dice.chance(augment.graft)) graft(excerpt, shelf, dice);
   if (lesson == Lesson::kPlayedFills) {
     std::ranges::copy(shelf.fill_bar(excerpt.conditions.style, dice), drums.begin() + kBarSteps);
   }
   if (dice.chance(augment.touch)) vary_touch(excerpt, dice);
   if (dice.chance(augment.density)) vary_density(drums, dice);
-  if (!loop.fill && dice.chance(augment.shift)) {
+  if (lesson == Lesson::kPlayed && dice.chance(augment.revoice)) {
+    const int one = kClosedHat + dice.below(kVoices - kClosedHat);
+    const int other = kClosedHat + dice.below(kVoices - kClosedHat);
+    for (StepHits& step : drums) std::swap(step[one], step[other]);
+  }
+  if (!loop.fill && excerpt.played && dice.chance(augment.shift)) {
     std::ranges::rotate(drums, drums.begin() + 1 + dice.below(kBarSteps));
   }
   if (lesson != Lesson::kElectronic && !dice.chance(augment.style)) {
@@ -110,17 +116,20 @@ void make_loop_example(const Recipe& recipe, const Shelf& shelf, Lesson lesson, 
   }
 
   loop.pattern = as_pattern(drums);
-  if (dice.chance(0.35F)) {
+  if (dice.chance(0.2F)) {
     loop.density = count_hits(drums) * std::exp(dice.spread(0.08F)) / (kLoopSteps * kVoices);
   }
   const bool autoregressive = recipe.shape.causal;
   if (!autoregressive) loop.hidden = draw_mask(loop.fill, progress, dice);
   // Decoding settles hits first and gives them their feel last, so it shows many without any.
-  if (dice.chance(excerpt.played ? 0.25F : 0.6F)) {
-    if (excerpt.played && dice.chance(0.5F)) {
-      loop.unfelt = std::exchange(loop.hidden, {});
-    } else {
-      std::ranges::fill(loop.unfelt, VoiceSet().set());
+  if (dice.chance(excerpt.played ? 0.08F : 0.6F)) {
+    loop.unfelt = kAllCells;
+  } else if (dice.chance(0.3F)) {
+    loop.unfelt = draw_mask(loop.fill, 1, dice);
+  }
+  if (excerpt.played && dice.chance(0.1F)) {
+    for (int step = 0; step < kLoopSteps; ++step) {
+      loop.unfelt[step] |= std::exchange(loop.hidden[step], {});
     }
   }
   encode_loop(loop, excerpt.conditions, autoregressive, inputs);

@@ -56,8 +56,10 @@ struct LossWeights {
 // The chance of each change to an example.
 struct Augmentation {
   float touch = 0;     // Another drummer's velocity curves, lean and tempo.
+  float graft = 0;     // The kick or the cymbals of another performance.
   float dynamics = 0;  // A sudden change of level.
   float fill = 0;      // A fill spliced in.
+  float revoice = 0;   // Two hats, toms or cymbals of a loop change places.
   float shift = 0;     // A loop turned by 1 to 16 steps.
   float density = 0;   // A fifth more or fewer hits in a loop, at most.
   float style = 0;     // The style is told.

@@ -108,6 +108,27 @@ void vary_touch(Excerpt& excerpt, Dice& dice) {
   excerpt.conditions.bpm *= std::exp(dice.spread(0.07F));
 }
 
+void graft(Excerpt& host, const Shelf& shelf, Dice& dice) {
+  const int steps = static_cast<int>(host.drums.size());
+  const auto distance = [&](const Excerpt& other) {
+    return std::abs(std::log(other.conditions.bpm / host.conditions.bpm)) +
+           (other.conditions.style == host.conditions.style ? 0 : 0.25F);
+  };
+  Excerpt donor = shelf.drums(Origin::kBeat, steps, host.slot, dice);
+  for (int draw = 0; draw < 7; ++draw) {
+    Excerpt other = shelf.drums(Origin::kBeat, steps, host.slot, dice);
+    if (distance(other) < distance(donor)) donor = std::move(other);
+  }
+  const bool kick = dice.chance(0.5F);
+  for (int step = 0; step < steps; ++step) {
+    const Hit lead = flatten(host.drums[step]);
+    const float lag = lead ? lead.offset - flatten(donor.drums[step]).offset : 0;
+    for (const Voice voice : {kKick, kClosedHat, kOpenHat, kRide}) {
+      if ((voice == kKick) == kick) host.drums[step][voice] = later(donor.drums[step][voice], lag);
+    }
+  }
+}
+
 Hit louder(Hit hit, float gain) {
   return hit ? Hit{std::clamp(hit.velocity * gain, 1 / 127.0F, 1.0F), hit.offset} : hit;
 }

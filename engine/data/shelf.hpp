@@ -47,6 +47,10 @@ class Shelf {
 // ahead or behind, and faster or slower.
 void vary_touch(Excerpt& excerpt, Dice& dice);
 
+// Swaps in the kick or the cymbals of another beat of about the same tempo, in the host's timing.
+// A few hundred performances so become too many to learn by heart.
+void graft(Excerpt& host, const Shelf& shelf, Dice& dice);
+
 // Hits stay audible and within their step.
 Hit louder(Hit hit, float gain);
 Hit later(Hit hit, float steps);

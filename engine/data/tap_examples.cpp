@@ -3,19 +3,10 @@
 #include <cmath>
 
 #include "engine/data/examples.hpp"
+#include "engine/models/dynamics.hpp"
 
 namespace ghostnote {
 namespace {
-
-float mean_velocity(std::span<const Hit> taps) {
-  float sum = 0;
-  int count = 0;
-  for (const Hit tap : taps) {
-    sum += tap.velocity;
-    count += tap ? 1 : 0;
-  }
-  return count > 0 ? sum / count : kMiddleHit.velocity;
-}
 
 // Fingers keep the loud strokes, and leave out much the same ones in every bar.
 void thin(std::vector<Hit>& taps, Dice& dice) {
@@ -140,6 +131,7 @@ Excerpt draw_excerpt(const Recipe& recipe, const Shelf& shelf, Lesson lesson, in
           ? shelf.with_part(Source::kBass, steps, slot, dice)
           : shelf.drums(electronic ? Origin::kElectronic : Origin::kBeat, steps, slot, dice);
   excerpt.conditions.source = Source::kTaps;
+  if (excerpt.played && dice.chance(augment.graft)) graft(excerpt, shelf, dice);
   if (excerpt.played && shelf.has(Lesson::kPlayedFills) && dice.chance(augment.fill)) {
     splice_fill(excerpt, shelf, dice);
   }
@@ -186,8 +178,7 @@ void make_tap_example(const Recipe& recipe, const Shelf& shelf, Lesson lesson, D
       // A borrowed part says nothing of these drums, but their style does, the kick aside.
       const bool learn_hit = lesson != Lesson::kBorrowedPart ||
                              (excerpt.conditions.style != kAnyStyle && voice != kKick);
-      const Hit reference =
-          recipe.as_published ? Hit{} : reference_for(ahead ? Hit{} : taps[step]);
+      const Hit reference = recipe.as_published ? Hit{} : reference_for(ahead ? Hit{} : taps[step]);
       targets[step * cells + cell] =
           target_for(excerpt.drums[step + (ahead ? kStepsAhead : 0)][voice], reference, learn_hit,
                      excerpt.played);

@@ -8,7 +8,6 @@
 namespace ghostnote {
 namespace {
 
-constexpr double kMacroWeight = 0.5;
 constexpr double kHitCountSlack = 0.04;
 // A slice of a few dozen performances is noisy, so a threshold must earn its distance.
 constexpr double kShrinkage = 0.001;
@@ -19,7 +18,8 @@ double merit(std::span<const Answers> lessons, int first_cell, const Thresholds&
   for (const Answers& answers : lessons) {
     const Tally tally = tally_answers(answers, first_cell, thresholds);
     const double excess = std::max(0.0, std::abs(tally.hit_ratio() - 1) - kHitCountSlack);
-    sum += answers.weight * (tally.f1() + kMacroWeight * tally.macro_f1() - excess * excess);
+    sum +=
+        answers.weight * (tally.f1() + answers.macro_weight * tally.macro_f1() - excess * excess);
     weights += answers.weight;
   }
   double distance = 0;
@@ -49,10 +49,7 @@ Tally tally_answers(const Answers& answers, int first_cell, const Thresholds& th
     for (int voice = 0; voice < kVoices; ++voice) {
       const Target& target = targets[voice];
       if (target.hit_weight == 0) continue;
-      // Both velocities are differences from the same reference; adding 2 makes them hits.
-      const Hit guess{2 + outputs[cells + voice], outputs[2 * cells + voice]};
-      tally.add(voice, played[voice] ? guess : Hit{},
-                target.hit > 0 ? Hit{2 + target.velocity, target.offset} : Hit{});
+      tally.add(voice, played[voice] ? kMiddleHit : Hit{}, target.hit > 0 ? kMiddleHit : Hit{});
     }
   }
   return tally;

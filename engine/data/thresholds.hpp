@@ -16,9 +16,10 @@ struct Answers {
   std::vector<float> outputs;   // [steps, 3 cells]
   int cells = kVoices;
   float weight = 1;
+  float macro_weight = 0;  // How much the mean of the voices' F1 counts beside the overall one.
 };
 
-// How the nine cells from `first_cell` on would do, played by two hands.
+// The hits of the nine cells from `first_cell` on, as two hands would play them.
 Tally tally_answers(const Answers& answers, int first_cell, const Thresholds& thresholds);
 
 // Seeks F1, and macro F1 so that rare voices play, at about the human's number of hits.

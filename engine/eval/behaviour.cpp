@@ -65,9 +65,9 @@ void report_dynamics(const Evaluation& evaluation, Generator& generator) {
                     "performer drops to half",
                     {"Source", "Second beat", "Second bar", "Fourth bar"});
   for (const Source source : {Source::kTaps, Source::kBass, Source::kKeys}) {
-    const std::vector<Trial> trials =
-        openings(source == Source::kTaps ? beat_trials(evaluation.corpus, evaluation.split)
-                                         : part_trials(evaluation.corpus, evaluation.split, source));
+    const std::vector<Trial> trials = openings(
+        source == Source::kTaps ? beat_trials(evaluation.corpus, evaluation.split)
+                                : part_trials(evaluation.corpus, evaluation.split, source));
     constexpr std::array<std::pair<int, int>, 3> kStretches{{{4, 4}, {16, 16}, {48, 16}}};
     std::vector<double> quiet(kStretches.size());
     std::vector<double> loud(kStretches.size());
@@ -93,10 +93,10 @@ Drums two_bars(const Drums& drums, int bar) {
 void report_long_refills(const Evaluation& evaluation, Generator& generator) {
   constexpr int kBars = 256;
   constexpr int kStretch = 8 * kBarSteps;
-  const Table table(evaluation.out, "256 bars of refill mode on the defaults, with no input",
-                    {"Seed", "Lowest density of 8 bars, over the first", "Highest",
-                     "F1 with two bars before", "Share of bars that changed",
-                     "F1 of the last 8 bars with the first"});
+  const Table table(
+      evaluation.out, "256 bars of refill mode on the defaults, with no input",
+      {"Seed", "Lowest density of 8 bars, over the first", "Highest", "F1 with two bars before",
+       "Share of bars that changed", "F1 of the last 8 bars with the first"});
   std::vector<NamedDrums> pictures;
   for (int seed = 1; seed <= 5; ++seed) {
     const Knobs knobs{.mode = static_cast<float>(Mode::kRefill), .seed = static_cast<float>(seed)};
@@ -104,16 +104,18 @@ void report_long_refills(const Evaluation& evaluation, Generator& generator) {
     const auto first = std::span(drums).first(kStretch);
     std::vector<double> densities;
     for (std::size_t step = 0; step < drums.size(); step += kStretch) {
-      densities.push_back(ratio(count_hits(std::span(drums).subspan(step, kStretch)), count_hits(first)));
+      densities.push_back(
+          ratio(count_hits(std::span(drums).subspan(step, kStretch)), count_hits(first)));
     }
     int changed = 0;
     for (int bar = 0; bar + 2 < kBars; ++bar) {
       changed += repetition(std::span(drums).first((bar + 3) * kBarSteps), bar, 2).f1() < 1 ? 1 : 0;
     }
-    table.row(std::to_string(seed),
-              {std::ranges::min(densities), std::ranges::max(densities), repetition(drums, 0, 2).f1(),
-               ratio(changed, kBars - 2), repetition(drums, 0, kBars - 8).f1()},
-              2);
+    table.row(
+        std::to_string(seed),
+        {std::ranges::min(densities), std::ranges::max(densities), repetition(drums, 0, 2).f1(),
+         ratio(changed, kBars - 2), repetition(drums, 0, kBars - 8).f1()},
+        2);
     pictures.push_back({"seed " + std::to_string(seed) + ": bars 1, 65 and 255 on",
                         {two_bars(drums, 0), two_bars(drums, 64), two_bars(drums, kBars - 2)}});
   }
@@ -127,16 +129,17 @@ void plot_styles(const Evaluation& evaluation, Generator& generator) {
       pulse.taps[step] = {step % 8 == 4 ? 0.85F : 0.65F, 0};
     }
   }
-  CellMask everything;
-  everything.fill(VoiceSet().set());
+
   std::vector<NamedDrums> pictures;
   for (int style = 0; style < std::ssize(kStyleNames); ++style) {
     const Knobs knobs{.style = static_cast<float>(style)};
-    const Scores loop = generator.refill({}, everything, knobs.conditions(), nullptr, 0);
+    const Scores loop = generator.refill({}, kAllCells, knobs.conditions(), nullptr, 0);
     Drums with_fill = played(loop);
-    std::ranges::copy(played(generator.fill(loop, knobs.conditions())), with_fill.begin() + kBarSteps);
+    std::ranges::copy(played(generator.fill(loop, knobs.conditions())),
+                      with_fill.begin() + kBarSteps);
     pictures.push_back(
-        {std::string(kStyleNames[style]) + ": from nothing, with a fill, and following the same taps",
+        {std::string(kStyleNames[style]) +
+             ": from nothing, with a fill, and following the same taps",
          {played(loop), with_fill, two_bars(rendered(pulse, knobs, generator), kSettledBar)}});
   }
   write_file(evaluation.plots / "styles.svg", drum_grids(pictures));

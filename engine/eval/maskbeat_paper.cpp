@@ -20,7 +20,8 @@ constexpr std::array kGaps{kHalfTheSteps, kNextBar, kKickVoice, kSnareVoice};
 CellMask gap_mask(Gap gap, std::size_t window) {
   std::array<int, kLoopSteps> steps{};
   for (int step = 0; step < kLoopSteps; ++step) steps[step] = step;
-  if (gap == kHalfTheSteps) std::ranges::sort(steps, {}, [=](int step) { return derive(window, step); });
+  if (gap == kHalfTheSteps)
+    std::ranges::sort(steps, {}, [=](int step) { return derive(window, step); });
   CellMask mask{};
   if (gap >= kKickVoice) {
     mask.fill(VoiceSet().set(gap == kKickVoice ? kKick : kSnare));
@@ -48,8 +49,13 @@ std::vector<double> refill_figures(std::span<const Trial> windows, const Refille
       }
     }
   }
-  return {tallies[0].f1(), tallies[1].f1(), tallies[2].f1(), tallies[3].f1(),
-          tallies[0].velocity_error(), tallies[0].offset_error(), tallies[0].spread()};
+  return {tallies[0].f1(),
+          tallies[1].f1(),
+          tallies[2].f1(),
+          tallies[3].f1(),
+          tallies[0].velocity_error(),
+          tallies[0].offset_error(),
+          tallies[0].spread()};
 }
 
 std::vector<Drums> loops_of(const Corpus& corpus, Split split, bool by_people) {
@@ -76,9 +82,10 @@ std::vector<double> loop_figures(std::span<const Drums> loops, std::span<const L
   }
   if (nearest.empty()) nearest.push_back(NAN);
   std::ranges::sort(nearest);
-  return {beat_strength(loops), pattern_repetition(loops), instrument_balance(loops),
-          nearest[nearest.size() / 2],
-          ratio(std::ranges::count_if(nearest, [](double iou) { return iou > 0.9; }), nearest.size())};
+  return {
+      beat_strength(loops), pattern_repetition(loops), instrument_balance(loops),
+      nearest[nearest.size() / 2],
+      ratio(std::ranges::count_if(nearest, [](double iou) { return iou > 0.9; }), nearest.size())};
 }
 
 }  // namespace
@@ -92,7 +99,8 @@ void report_loops(const Evaluation& evaluation, const std::vector<std::filesyste
   const Table refills(evaluation.out, "Refilling two-bar GMD windows",
                       {"System", "F1, half the steps", "F1, next bar", "F1, kick", "F1, snare",
                        "Velocity error", "Offset error", "Spread"});
-  refills.row("fixed rock beat", refill_figures(windows, [](auto&&...) { return rock_beat(kLoopSteps); }));
+  refills.row("fixed rock beat",
+              refill_figures(windows, [](auto&&...) { return rock_beat(kLoopSteps); }));
   refills.row("copy the other bar", refill_figures(windows, [](Scores loop, auto&&...) {
                 std::ranges::rotate(loop, loop.begin() + kBarSteps);
                 return played(loop);
@@ -112,16 +120,17 @@ void report_loops(const Evaluation& evaluation, const std::vector<std::filesyste
   const Table loops(evaluation.out, "Loops from nothing, at a creativity of 0.6",
                     {"System", "Beat strength", "Pattern repetition", "Instrument balance",
                      "Median IoU with the nearest training loop", "Share over 0.9"});
-  loops.row("human, GMD", loop_figures(loops_of(evaluation.corpus, evaluation.split, true), training));
-  loops.row("sequenced, Lakh", loop_figures(loops_of(evaluation.corpus, evaluation.split, false), training));
-  CellMask everything;
-  everything.fill(VoiceSet().set());
+  loops.row("human, GMD",
+            loop_figures(loops_of(evaluation.corpus, evaluation.split, true), training));
+  loops.row("sequenced, Lakh",
+            loop_figures(loops_of(evaluation.corpus, evaluation.split, false), training));
+
   for (std::size_t index = 0; index < files.size(); ++index) {
     std::vector<Drums> made;
     for (std::uint64_t seed = 0; seed < kGeneratedLoops; ++seed) {
       const Conditions conditions{
           .bpm = 80 + 70 * uniform(seed), .creativity = kSamplingCreativity, .seed = seed};
-      made.push_back(played(models[index].refill({}, everything, conditions, nullptr, 0)));
+      made.push_back(played(models[index].refill({}, kAllCells, conditions, nullptr, 0)));
     }
     loops.row(files[index].stem(), loop_figures(made, training));
   }

@@ -2,9 +2,25 @@
 
 #include <algorithm>
 
+#include "engine/models/dynamics.hpp"
 #include "engine/models/groove_model.hpp"
 
 namespace ghostnote {
+namespace {
+
+// Takes out of `taps` a change of level, and gives the gain that puts it back into the drums. So
+// the drums answer it at once and in full, and keep their pattern. Sequenced songs don't teach how
+// loud a drummer is beside a bass or keys, so those are always brought to one level.
+float level_taps(std::span<Hit> taps, Source source) {
+  constexpr float kPartLevel = 0.72F;
+  const LevelChange change = find_level_change(taps);
+  for (Hit& tap : taps.subspan(change.step)) tap.velocity /= change.gain;
+  const float level = source_row(source) == 0 ? 1 : mean_velocity(taps) / kPartLevel;
+  for (Hit& tap : taps) tap.velocity = std::min(1.0F, tap.velocity / level);
+  return change.gain * level;
+}
+
+}  // namespace
 
 CausalModel::CausalModel(const ModelFile& file, const Runtime& runtime)
     : model_(file, Kind::kCausal, runtime), stepper_(file) {}
@@ -15,9 +31,11 @@ std::array<StepScores, kBarSteps> CausalModel::follow(const Groove& groove, int 
   // alone, and the others on the guess that the performer goes round the same two bars again.
   constexpr int kPositions = kLoopSteps + kBarSteps;
   std::array<Hit, kPositions> taps;
+  std::ranges::rotate_copy(groove, groove.begin() + next, taps.begin());
+  const float gain = level_taps(std::span(taps).first(kLoopSteps), conditions.source);
+  std::copy_n(taps.begin(), kBarSteps, taps.begin() + kLoopSteps);
   std::vector<float> inputs(kPositions * kTapFeatures);
   for (int step = 0; step < kPositions; ++step) {
-    taps[step] = groove[(next + step) % kLoopSteps];
     encode_tap(Kind::kCausal, taps, step, next + step, model_.understood(conditions),
                std::span(inputs).subspan(step * kTapFeatures, kTapFeatures));
   }
@@ -27,8 +45,11 @@ std::array<StepScores, kBarSteps> CausalModel::follow(const Groove& groove, int 
     scores[step] = model_.scores(outputs, kLoopSteps + step - kStepsAhead, kVoices,
                                  conditions.source, kMiddleHit);
     for (int voice = 0; voice < kVoices; ++voice) {
-      scores[step][voice].margin +=
+      Score& score = scores[step][voice];
+      score.margin +=
           luck(conditions, (next + step) % kLoopSteps, voice, kAccompanyingRestlessness);
+      score.velocity *= gain;
+      score = bounded(score);
     }
   }
   return scores;

@@ -94,7 +94,7 @@ int count_hits(std::span<const StepHits> steps) {
 void encode_tap(Kind kind, std::span<const Hit> taps, int index, int slot,
                 const Conditions& conditions, std::span<float> out) GN_REALTIME {
   // 14 and 30 are one and two bars before the step that the causal model looks ahead to.
-  static constexpr std::array kBehind{-1, -2, -3, -4, -6, -8, -14, -16, -30, -kTapMemory};
+  static constexpr std::array kBehind{-1, -2, -4, -6, -8, -14, -15, -16, -30, -kTapMemory};
   static constexpr std::array kAround{-1, 1, -2, 2, -4, 4, -8, 8, -16, 16};
   FeatureWriter writer(out);
   const Hit tap = taps[index];

@@ -23,6 +23,6 @@ class GrooveModel {
 };
 
 // How much of the luck in an accompaniment changes from bar to bar.
-inline constexpr float kAccompanyingRestlessness = 0.4F;
+inline constexpr float kAccompanyingRestlessness = 0.7F;
 
 }  // namespace ghostnote

@@ -1,6 +1,7 @@
 // MaskBeat: redraws some cells of a loop to fit the rest. The worker's thread.
 #pragma once
 
+#include "engine/models/draft.hpp"
 #include "engine/models/model.hpp"
 
 namespace ghostnote {
@@ -15,10 +16,8 @@ class MaskBeat {
   std::array<StepScores, kBarSteps> fill(const Scores& loop, const Conditions& conditions) const;
 
  private:
-  struct Draft;
-
   Scores predict(const MaskedLoop& loop, const Conditions& conditions) const;
-  Scores decode(Draft draft, const Conditions& conditions) const;
+  Scores decode(Draft& draft, int passes, const Conditions& conditions) const;
 
   Model model_;
 };

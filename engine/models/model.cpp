@@ -61,9 +61,10 @@ StepScores Model::scores(std::span<const float> outputs, int step, int first_cel
 }
 
 float luck(const Conditions& conditions, int step, int voice, float restlessness) GN_REALTIME {
-  constexpr float kWidest = 4;  // In logits, at a creativity of 1.
+  constexpr float kWidest = 4.5F;  // In logits, at a creativity of 1.
   const auto draw = [&](auto... keys) {
-    return uniform(conditions.seed, keys..., voice, 0) - uniform(conditions.seed, keys..., voice, 1);
+    return uniform(conditions.seed, keys..., voice, 0) -
+           uniform(conditions.seed, keys..., voice, 1);
   };
   const float habit = draw(step % kBarSteps);
   const float whim = draw(conditions.bar, step);

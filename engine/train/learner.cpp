@@ -30,7 +30,8 @@ at::Tensor orthogonalised(const at::Tensor& matrix, at::ScalarType precision) {
 }
 
 at::Tensor dropout_factors(const Recipe& recipe) {
-  std::vector<float> factors(2 * std::max(recipe.batch_steps, kMaxPositions) * recipe.shape.d_model);
+  std::vector<float> factors(2 * std::max(recipe.batch_steps, kMaxPositions) *
+                             recipe.shape.d_model);
   for (std::size_t index = 0; index < factors.size(); ++index) {
     factors[index] = uniform(recipe.seed, index) < recipe.dropout ? 0 : 1 / (1 - recipe.dropout);
   }
@@ -48,7 +49,7 @@ struct Learner::State {
   TorchNetwork network;
   TorchNetwork averaged;
   TorchOps ops;
-  Tensors memory;  // The optimiser's, and the averaged weights, by their names in a checkpoint.
+  std::array<Tensors, kMemories.size()> memory;
 
   void move(const std::string& name, const at::Tensor& weights, int update) {
     const at::Tensor& gradient = weights.grad();
@@ -57,7 +58,7 @@ struct Learner::State {
     if (matrix) weights.mul_(1 - rate * recipe.weight_decay);
     // The published wiring has no bias for distance.
     if (recipe.as_published && name.ends_with("distance")) return;
-    const at::Tensor& momentum = memory["momentum." + name];
+    const at::Tensor& momentum = memory[kMomentum][name];
     if (recipe.optimizer == Optimizer::kSgd) {
       weights.sub_(gradient, rate);
     } else if (recipe.optimizer == Optimizer::kMuon && matrix && name.starts_with("layers.")) {
@@ -66,7 +67,7 @@ struct Learner::State {
       const double size = 0.2 * std::sqrt(std::max(weights.size(0), weights.size(1)));
       weights.sub_(orthogonalised(gradient.lerp(momentum, 0.95), ops.precision), rate * size);
     } else {
-      const at::Tensor& variance = memory["variance." + name];
+      const at::Tensor& variance = memory[kVariance][name];
       momentum.lerp_(gradient, 0.1);
       variance.lerp_(gradient.square(), 0.01);
       const at::Tensor spread = variance.div(1 - std::pow(0.99, update + 1)).sqrt_().add_(1e-8);
@@ -76,19 +77,16 @@ struct Learner::State {
 };
 
 Learner::Learner(const Recipe& recipe, const ModelFile& start, bool bfloat16)
-    : state_(new State{recipe, TorchNetwork(start, recipe.seed), TorchNetwork(start, recipe.seed)}) {
+    : state_(
+          new State{recipe, TorchNetwork(start, recipe.seed), TorchNetwork(start, recipe.seed)}) {
   State& state = *state_;
   state.ops.precision = bfloat16 ? at::kBFloat16 : at::kFloat;
   if (recipe.dropout > 0) state.ops.dropout = dropout_factors(recipe).to(state.ops.precision);
+  state.memory = {state.network.parameters(), state.averaged.parameters()};
   for (const auto& [name, weights] : state.network.parameters()) {
-    state.memory["momentum." + name] = at::zeros_like(weights);
-    state.memory["variance." + name] = at::zeros_like(weights);
-    state.memory["average." + name] = state.averaged.parameters().at(name);
+    state.memory[kMomentum][name] = at::zeros_like(weights);
+    state.memory[kVariance][name] = at::zeros_like(weights);
     weights.requires_grad_(true);
-  }
-  for (const auto& [name, tensor] : state.memory) {
-    const auto saved = start.tensors.find(name);
-    if (saved != start.tensors.end()) tensor.copy_(to_tensor(saved->second.values, tensor.sizes()));
   }
 }
 
@@ -123,15 +121,14 @@ std::vector<float> Learner::answer(const Batch& batch) const {
   return outputs;
 }
 
-void Learner::store_weights(ModelFile& model) const {
-  for (const auto& [name, weights] : state_->averaged.parameters()) {
-    model.tensors[name] = to_stored(weights);
-  }
+void Learner::store(Memory memory, ModelFile& model) const {
+  for (const auto& [name, tensor] : state_->memory[memory]) model.tensors[name] = to_stored(tensor);
 }
 
-void Learner::store_checkpoint(ModelFile& model) const {
-  for (const Tensors* tensors : {&state_->network.parameters(), &std::as_const(state_->memory)}) {
-    for (const auto& [name, tensor] : *tensors) model.tensors[name] = to_stored(tensor);
+void Learner::restore(Memory memory, const ModelFile& model) {
+  const at::NoGradGuard no_gradients;
+  for (const auto& [name, tensor] : state_->memory[memory]) {
+    tensor.copy_(to_tensor(model.tensors.at(name).values, tensor.sizes()));
   }
 }
 

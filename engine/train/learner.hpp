@@ -9,9 +9,14 @@
 
 namespace ghostnote {
 
+// All that a Learner holds, each in the form of a model: its weights, their running average, and
+// the optimiser's momentum and variance.
+enum Memory { kWeights, kAverage, kMomentum, kVariance };
+inline constexpr std::array kMemories{kWeights, kAverage, kMomentum, kVariance};
+
 class Learner {
  public:
-  // `start` is an empty model of the right shape, a trained one, or a checkpoint.
+  // `start` is a trained model, or has only a shape.
   Learner(const Recipe& recipe, const ModelFile& start, bool bfloat16);
   ~Learner();
 
@@ -21,9 +26,8 @@ class Learner {
   // The averaged weights' outputs.
   std::vector<float> answer(const Batch& batch) const;
 
-  // Puts the averaged weights into `model`, or all that it takes to go on.
-  void store_weights(ModelFile& model) const;
-  void store_checkpoint(ModelFile& model) const;
+  void store(Memory memory, ModelFile& model) const;
+  void restore(Memory memory, const ModelFile& model);
 
  private:
   struct State;

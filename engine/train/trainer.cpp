@@ -3,13 +3,11 @@
 #include <chrono>
 #include <cmath>
 #include <iomanip>
-#include <limits>
-#include <sstream>
 
 #include "engine/base/files.hpp"
 #include "engine/data/thresholds.hpp"
 #include "engine/models/model.hpp"
-#include "engine/train/learner.hpp"
+#include "engine/train/checkpoint.hpp"
 #include "engine/train/losses.hpp"
 
 namespace ghostnote {
@@ -68,11 +66,14 @@ StoredTensor thresholds_for(const Recipe& recipe, const Shelf& shelf, const Lear
     std::vector<Answers> lessons;
     for (const auto& [lesson, weight] : exams(recipe, shelf, row)) {
       const Batch batch = held_out_batch(recipe, shelf, lesson, batches);
-      lessons.push_back({batch.targets, learner.answer(batch), cells, weight});
+      // Taps can tell of a fill or a crash. Elsewhere, a rare voice would be a blind guess.
+      const float macro_weight = lesson == Lesson::kFlattened ? 0.6F : 0;
+      lessons.push_back({batch.targets, learner.answer(batch), cells, weight, macro_weight});
     }
     for (int cell = 0; cell < cells; cell += kVoices) {
       // The paper plays whatever is likelier than not.
-      const Thresholds chosen = recipe.as_published ? Thresholds{} : choose_thresholds(lessons, cell);
+      const Thresholds chosen =
+          recipe.as_published ? Thresholds{} : choose_thresholds(lessons, cell);
       tensor.values.insert(tensor.values.end(), chosen.begin(), chosen.end());
     }
   }
@@ -112,24 +113,6 @@ class Progress {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-// How far a run has come, which a checkpoint keeps in its notes.
-struct Standing {
-  int done = 0;
-  int stale_checks = 0;
-  double best_loss = std::numeric_limits<float>::max();
-};
-
-Standing resume(const ModelFile& checkpoint, const ModelFile& model, const std::string& path) {
-  Standing standing;
-  const auto note = checkpoint.notes.find("standing");
-  std::istringstream text(note == checkpoint.notes.end() ? "" : note->second);
-  if (!(text >> standing.done >> standing.stale_checks >> standing.best_loss) ||
-      checkpoint.kind != model.kind || checkpoint.shape != model.shape) {
-    throw std::runtime_error(path + " is not a checkpoint of this recipe; move it away");
-  }
-  return standing;
-}
-
 }  // namespace
 
 void train(Recipe recipe, const Corpus& corpus, const TrainingRun& run, std::ostream& log) {
@@ -149,23 +132,25 @@ void train(Recipe recipe, const Corpus& corpus, const TrainingRun& run, std::ost
     }
   }
 
+  Learner learner(recipe, model, run.bfloat16);
   const std::string checkpoint_path = run.output.string() + ".checkpoint";
-  const bool resuming = std::filesystem::exists(checkpoint_path);
-  ModelFile checkpoint = resuming ? read_model(checkpoint_path) : model;
-  Standing standing = resuming ? resume(checkpoint, model, checkpoint_path) : Standing{};
-  if (resuming) log << "going on from " << checkpoint_path << '\n';
-  Learner learner(recipe, checkpoint, run.bfloat16);
+  Standing standing;
+  if (std::filesystem::exists(checkpoint_path)) {
+    standing = read_checkpoint(checkpoint_path, model, learner);
+    log << "going on from " << checkpoint_path << '\n';
+  }
   std::filesystem::create_directories(std::filesystem::absolute(run.output).parent_path());
 
   log << std::fixed << std::setprecision(3);
   const Progress progress(standing.done, recipe.updates);
   double loss = 0;
   int& done = standing.done;
-  while (done < recipe.updates && (recipe.patience == 0 || standing.stale_checks < recipe.patience)) {
+  while (done < recipe.updates &&
+         (recipe.patience == 0 || standing.stale_checks < recipe.patience)) {
     const int steps = recipe.windows[done % recipe.windows.size()];
-    const Batch batch = make_batch(recipe, shelf, std::max(1, recipe.batch_steps / steps), steps,
-                                   static_cast<float>(done) / recipe.updates,
-                                   derive(recipe.seed, done, steps));
+    const Batch batch =
+        make_batch(recipe, shelf, std::max(1, recipe.batch_steps / steps), steps,
+                   static_cast<float>(done) / recipe.updates, derive(recipe.seed, done, steps));
     const double latest = learner.learn(batch, done++);
     if (!std::isfinite(latest)) throw std::runtime_error("the loss blew up; lower the rate");
     loss = loss == 0 ? latest : std::lerp(loss, latest, 0.02);
@@ -180,16 +165,12 @@ void train(Recipe recipe, const Corpus& corpus, const TrainingRun& run, std::ost
     const double held_out_loss = check(recipe, held_out, learner, log);
     if (recipe.patience == 0 || held_out_loss <= standing.best_loss) {
       standing = {done, 0, held_out_loss};
-      learner.store_weights(model);
+      learner.store(kAverage, model);
       write_file(run.output, serialize_model(model));
     } else {
       ++standing.stale_checks;
     }
-    learner.store_checkpoint(checkpoint);
-    checkpoint.notes["standing"] = std::to_string(done) + " " +
-                                   std::to_string(standing.stale_checks) + " " +
-                                   std::to_string(standing.best_loss);
-    write_file(checkpoint_path, serialize_model(checkpoint));
+    write_checkpoint(checkpoint_path, model, learner, standing);
     if (pause) return;
   }
 

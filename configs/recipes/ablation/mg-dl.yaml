@@ -1,0 +1,3 @@
+# MaskGIT with the dependency loss.
+base: mg.yaml
+loss: {dependency: 1}

@@ -1,0 +1,3 @@
+# MaskGIT with the groove loss.
+base: mg.yaml
+loss: {groove: 0.05}

@@ -1,0 +1,5 @@
+# The second half of ../causal.yaml's training: run it with --from and --use-held-out.
+base: ../causal.yaml
+seed: 2
+updates: 7000
+rate: 0.002

@@ -1,0 +1,1 @@
+ghostnote_test(data_tests gn_data gn_test_support)

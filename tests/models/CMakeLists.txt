@@ -1,0 +1,1 @@
+ghostnote_test(models_tests gn_models gn_test_support)
