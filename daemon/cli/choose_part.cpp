@@ -43,23 +43,26 @@ std::size_t count_channels(const std::vector<Note>& notes) {
 
 }  // namespace
 
-void choose_part(Song& song, std::optional<int> track, std::optional<int> channel, Source source) {
+std::string choose_part(Song& song, std::optional<int> track, std::optional<int> channel,
+                        Source source) {
   const bool named = track || channel;
-  if (!named && count_channels(song.notes) <= 1) return;
+  if (!named && count_channels(song.notes) <= 1) return "";
+  const std::string parts = list_parts(song);
   std::vector<Note> part = song.notes;
   std::erase_if(part, [&](const Note& note) {
     if (!named) return !suits(note, source);
     return note.track + 1 != track.value_or(note.track + 1) ||
            note.channel + 1 != channel.value_or(note.channel + 1);
   });
-  if (named && part.empty()) {
-    throw WrongCall("there are no notes on that track or channel; the parts are:" +
-                    list_parts(song));
-  }
-  if (!named && count_channels(part) != 1) {
-    throw WrongCall("this is a whole song; choose the performer's part:" + list_parts(song));
+  if (part.empty()) {
+    if (named)
+      throw WrongCall("there are no notes on that track or channel; the parts are:" + parts);
+    return "this is a whole song, and all of it counts as the performer; to choose a part:" + parts;
   }
   song.notes = std::move(part);
+  if (named) return "";
+  return fmt::format("this is a whole song, and the performer is its {}; to choose another part:{}",
+                     kSourceNames[static_cast<int>(source)], parts);
 }
 
 }  // namespace ghostnote

@@ -1,6 +1,7 @@
 #include "daemon/cli/file_commands.hpp"
 
 #include <algorithm>
+#include <iostream>
 
 #include "control/desk/loop_messages.hpp"
 #include "control/store/store.hpp"
@@ -30,7 +31,8 @@ Song read_input(const FileJob& job, const Config& config, Source source) {
       throw WrongCall("the output would overwrite the input; give -o another file");
     }
     song = read_song(job.input);
-    choose_part(song, job.track, job.channel, source);
+    const std::string guess = choose_part(song, job.track, job.channel, source);
+    if (!guess.empty()) std::cerr << "ghostnote: " << guess << '\n';
   }
   if (given(config, "tempo")) song.tempos = {{Ticks(0), Tempo(config.knobs.tempo)}};
   if (given(config, "meter")) song.meters = {{Ticks(0), kMeters[as<int>(config.knobs.meter)]}};

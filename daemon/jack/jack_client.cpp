@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "daemon/jack/jack_position.hpp"
+#include "daemon/jack/uncancelled.hpp"
 
 namespace ghostnote {
 namespace {
@@ -35,24 +36,29 @@ JackClient::JackClient(JackHandle handle, Engine& engine, JackSignals& signals, 
   jack_set_process_callback(
       client,
       [](jack_nframes_t frames, void* pointer) {
-        self(pointer).process(frames);
+        uncancelled([&] { self(pointer).process(frames); });
         return 0;
       },
       this);
   jack_set_xrun_callback(
       client,
       [](void* pointer) {
-        ++self(pointer).signals_.xruns;
+        uncancelled([&] { ++self(pointer).signals_.xruns; });
         return 0;
       },
       this);
   // Having this callback also tells JACK that no input passes through to an output.
   jack_set_latency_callback(
-      client, [](jack_latency_callback_mode_t, void* pointer) { self(pointer).measure_latency(); },
+      client,
+      [](jack_latency_callback_mode_t, void* pointer) {
+        uncancelled([&] { self(pointer).measure_latency(); });
+      },
       this);
   static constexpr auto kGraphChanged = [](void* pointer) {
-    self(pointer).signals_.graph_changed = true;
-    self(pointer).keeper_.ring();
+    uncancelled([&] {
+      self(pointer).signals_.graph_changed = true;
+      self(pointer).keeper_.ring();
+    });
   };
   jack_set_port_registration_callback(
       client, [](jack_port_id_t, int, void* pointer) { kGraphChanged(pointer); }, this);
@@ -62,8 +68,10 @@ JackClient::JackClient(JackHandle handle, Engine& engine, JackSignals& signals, 
   jack_on_shutdown(
       client,
       [](void* pointer) {
-        self(pointer).signals_.server_gone = true;
-        self(pointer).keeper_.ring();
+        uncancelled([&] {
+          self(pointer).signals_.server_gone = true;
+          self(pointer).keeper_.ring();
+        });
       },
       this);
   if (jack_activate(client) != 0) throw std::runtime_error("JACK would not activate our client");
@@ -85,7 +93,9 @@ void JackClient::lead(bool leading) {
   }
   const auto timebase = [](jack_transport_state_t, jack_nframes_t, jack_position_t* position, int,
                            void* pointer) {
-    write_position(self(pointer).engine_.clock().position_at(position->frame), *position);
+    uncancelled([&] {
+      write_position(self(pointer).engine_.clock().position_at(position->frame), *position);
+    });
   };
   jack_set_timebase_callback(handle(), 0, timebase, this);
 }

@@ -10,6 +10,12 @@ namespace {
 
 [[noreturn]] void refuse(const std::string& cause) { throw std::runtime_error(cause); }
 
+constexpr Ticks kTooLate = kQuarter * 4 * kMaxSongBars;
+
+[[noreturn]] void refuse_length(const std::string& subject) {
+  refuse(subject + " longer than the limit of " + std::to_string(kMaxSongBars) + " bars");
+}
+
 // Reads through one part of a file, and names it if it is cut short.
 class ByteReader {
  public:
@@ -93,18 +99,15 @@ class SongParser {
     while (track.left() > 0) {
       units += track.variable();
       const double ticks = units * division_.ticks_per_unit + static_cast<double>(start.count);
-      if (ticks > static_cast<double>((kQuarter * 4 * kMaxSongBars).count)) {
-        refuse(track.name() + " is longer than the limit of " + std::to_string(kMaxSongBars) +
-               " bars");
-      }
-      const Ticks time = Ticks::nearest(ticks);
-      song_.end = std::max(song_.end, time);
+      const Ticks time = Ticks::nearest(std::min(ticks, static_cast<double>(kTooLate.count)));
+      // Real files hold stray events far past their music; only a note there is refused.
+      if (time < kTooLate) song_.end = std::max(song_.end, time);
       const std::uint8_t first = track.byte();
       if (first == 0xff) {
         const std::uint8_t type = track.byte();
         const std::string_view data = track.take(track.variable());
         if (type == 0x2f) return;
-        read_meta(time, type, data);
+        if (time < kTooLate) read_meta(time, type, data);
       } else if (first == 0xf0 || first == 0xf7) {
         track.take(track.variable());
       } else if (first > 0xf0) {
@@ -167,6 +170,7 @@ class SongParser {
     if (kind == 0xc || kind == 0xd) return;
     const std::uint8_t second = track.byte();
     if (kind != 0x9 || second == 0) return;
+    if (time >= kTooLate) refuse_length(track.name() + " is");
     song_.notes.push_back(
         {time, channel, data(first), data(second), 0, static_cast<std::uint16_t>(tracks() - 1)});
   }
@@ -178,10 +182,7 @@ class SongParser {
       const Ticks since = time - timed[tempo].time;
       const double ticks = static_cast<double>(song_.tempos[tempo].time.count) +
                            static_cast<double>(since.count) * timed[tempo].tempo.bpm / 120;
-      if (ticks > static_cast<double>((kQuarter * 4 * kMaxSongBars).count)) {
-        refuse("its tempos make it longer than the limit of " + std::to_string(kMaxSongBars) +
-               " bars");
-      }
+      if (ticks >= static_cast<double>(kTooLate.count)) refuse_length("its tempos make it");
       time = Ticks::nearest(ticks);
     };
     const auto place = [&](Ticks& time) {
@@ -208,7 +209,12 @@ Song parse_song(std::string_view bytes) {
   bytes = unwrap_rmid(bytes);
   if (!bytes.starts_with("MThd")) refuse("not a MIDI file: it does not begin with MThd");
   ByteReader file(bytes.substr(4), "the header");
-  ByteReader header(file.take(file.big_endian(4)), "the header");
+  const std::uint32_t length = file.big_endian(4);
+  if (length < 6 || length > file.left()) {
+    refuse("the header gives its length as " + std::to_string(length) + " bytes, and " +
+           (length < 6 ? "it needs 6" : std::to_string(file.left()) + " are left"));
+  }
+  ByteReader header(file.take(length), "the header");
   const std::uint32_t format = header.big_endian(2);
   const std::uint32_t tracks = header.big_endian(2);
   if (format > 2) refuse("the header gives format " + std::to_string(format) + ", not 0, 1 or 2");

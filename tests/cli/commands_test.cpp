@@ -78,8 +78,11 @@ TEST_F(Commands, AWholeSongOffersItsParts) {
   Song song = read_song(in);
   song.notes.push_back({kStep * 70, 1, 40, 90});
   folder.write("in.mid", serialize_song(song));
-  EXPECT_EQ(run({"drumify", in, "-o", out}), 2);
+  EXPECT_EQ(run({"drumify", in, "-o", out}), 0);
+  EXPECT_THAT(output, HasSubstr("all of it counts as the performer"));
   EXPECT_THAT(output, HasSubstr("--track 1  --channel 10     32 notes  drums"));
+  EXPECT_EQ(run({"drumify", in, "-o", out, "--channel", "5"}), 2);
+  EXPECT_THAT(output, HasSubstr("--track 1  --channel 2       1 notes  program 1"));
   EXPECT_FALSE(made_by({"drumify", in, "--channel", "10"}).empty());
   EXPECT_FALSE(made_by({"refill", in}).empty());
 }

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "daemon/alsa/controllers.hpp"
+#include "daemon/jack/uncancelled.hpp"
 #include "tests/live_support/live_rig.hpp"
 #include "tests/live_support/probes.hpp"
 
@@ -55,6 +56,26 @@ TEST(Faults, TwentyKilledServersLeaveItPlayingConnectedAndNoLarger) {
   EXPECT_LE(count_in_proc(daemon.process->id(), "/task"), threads);
   daemon.process->signal(SIGTERM);
   EXPECT_EQ(daemon.process->wait(), 0);
+}
+
+TEST(Faults, ACallbackEndsItsWorkWhenLibjackCancelsItsThread) {
+  static std::atomic<int> stage = 0;
+  const auto like_libjack = [](void*) -> void* {
+    pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, nullptr);  // NOLINT: as libjack does.
+    uncancelled([] {
+      for (stage = 1; stage == 1;) usleep(100);
+      usleep(100);
+      stage = 3;
+    });
+    return nullptr;
+  };
+  pthread_t thread{};
+  ASSERT_EQ(pthread_create(&thread, nullptr, like_libjack, nullptr), 0);
+  ASSERT_TRUE(eventually([] { return stage == 1; }));
+  pthread_cancel(thread);
+  stage = 2;
+  pthread_join(thread, nullptr);
+  EXPECT_EQ(stage, 3);
 }
 
 TEST(Faults, WithAWedgedServerOscAnswersAndSigtermStillSavesAndExits) {

@@ -3,6 +3,7 @@
 #include <jack/midiport.h>
 
 #include "daemon/jack/jack_position.hpp"
+#include "daemon/jack/uncancelled.hpp"
 #include "tests/live_support/live_rig.hpp"
 
 namespace ghostnote {
@@ -22,15 +23,17 @@ Probe::Probe(const std::string& name, JackPortFlags direction)
 
 void Probe::activate() {
   const auto process = [](jack_nframes_t frames, void* pointer) {
-    Probe& probe = *static_cast<Probe*>(pointer);
-    jack_position_t position;
-    const bool rolling = jack_transport_query(probe.client(), &position) == JackTransportRolling;
-    const std::lock_guard lock(probe.mutex_);
-    probe.cycle(jack_port_get_buffer(probe.port_, frames), position.frame,
-                position.frame + (rolling ? frames : 0));
-    probe.frame_ = position.frame;
-    probe.rolling_ = rolling;
-    ++probe.cycles_;
+    uncancelled([&] {
+      Probe& probe = *static_cast<Probe*>(pointer);
+      jack_position_t position;
+      const bool rolling = jack_transport_query(probe.client(), &position) == JackTransportRolling;
+      const std::lock_guard lock(probe.mutex_);
+      probe.cycle(jack_port_get_buffer(probe.port_, frames), position.frame,
+                  position.frame + (rolling ? frames : 0));
+      probe.frame_ = position.frame;
+      probe.rolling_ = rolling;
+      ++probe.cycles_;
+    });
     return 0;
   };
   jack_set_process_callback(client(), process, this);
@@ -71,11 +74,13 @@ void Feeder::lead(Master master) {
   }
   const auto timebase = [](jack_transport_state_t, jack_nframes_t, jack_position_t* position, int,
                            void* pointer) {
-    Feeder& feeder = *static_cast<Feeder*>(pointer);
-    const std::lock_guard lock(feeder.mutex_);
-    if (const std::optional<Bbt> bbt = feeder.master_(position->frame)) {
-      write_position(*bbt, *position);
-    }
+    uncancelled([&] {
+      Feeder& feeder = *static_cast<Feeder*>(pointer);
+      const std::lock_guard lock(feeder.mutex_);
+      if (const std::optional<Bbt> bbt = feeder.master_(position->frame)) {
+        write_position(*bbt, *position);
+      }
+    });
   };
   jack_set_timebase_callback(client(), 0, timebase, this);
   wait_cycles(4);

@@ -60,6 +60,13 @@ TEST(SmfReader, TakesFilesAsTheyAreReallySaved) {
   }
 }
 
+TEST(SmfReader, AStrayEventPastTheLimitDoesNotLengthenTheSong) {
+  const Song song =
+      parse_song(header(0, 1) + track({96, 0x90, 60, 100, 0xff, 0xff, 0xff, 0x7f, 0xb0, 7, 0}));
+  EXPECT_EQ(song.notes.size(), 1U);
+  EXPECT_EQ(song.end, kQuarter);
+}
+
 TEST(SmfReader, NamesTheCauseOfARefusal) {
   const std::string plain = header(0, 1) + one_note();
   const std::vector<std::pair<std::string, std::string>> cases{
@@ -67,6 +74,7 @@ TEST(SmfReader, NamesTheCauseOfARefusal) {
       {"hello", "does not begin with MThd"},
       {"RIFF0000WAVE", "not MIDI"},
       {header(3, 1) + one_note(), "format 3"},
+      {chunk("MThd", "four") + one_note(), "its length as 4 bytes"},
       {header(0, 1, 0) + one_note(), "0 ticks"},
       {header(0, 1, 0x8004) + one_note(), "SMPTE"},
       {header(1, 2) + one_note(), "track 2 of 2 is missing"},
