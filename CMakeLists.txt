@@ -19,6 +19,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(GHOSTNOTE_SANITIZE)
   add_compile_options(-fsanitize=${GHOSTNOTE_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_compile_definitions(GHOSTNOTE_SANITIZED)
   add_link_options(-fsanitize=${GHOSTNOTE_SANITIZE})
 endif()
 
@@ -27,6 +28,9 @@ find_package(Threads REQUIRED)
 include(cmake/targets.cmake)
 
 ghostnote_add_folders(engine)
+if(GHOSTNOTE_SANITIZE AND NOT GHOSTNOTE_SANITIZE MATCHES fuzzer)
+  add_compile_options(-O0)  # Only the engine has to keep up with JACK; the rest builds sooner so.
+endif()
 if(GHOSTNOTE_DAEMON)
   ghostnote_add_folders(control)
   ghostnote_add_folders(daemon)

@@ -8,6 +8,7 @@
 #include "daemon/alsa/controllers.hpp"
 #include "daemon/jack/jack_client.hpp"
 #include "daemon/jack/jack_position.hpp"
+#include "daemon/jack/uncancelled.hpp"
 #include "daemon/terminal/interrupt.hpp"
 #include "engine/midi/smf_reader.hpp"
 
@@ -62,12 +63,15 @@ class StandIn {
     ear_ = jack_port_register(client_.get(), "ear", JACK_DEFAULT_MIDI_TYPE, JackPortIsInput, 0);
     if (out_ == nullptr || ear_ == nullptr) throw std::runtime_error("JACK has no room for a port");
     const auto process = [](jack_nframes_t frames, void* pointer) {
-      static_cast<StandIn*>(pointer)->process(frames);
+      uncancelled([&] { static_cast<StandIn*>(pointer)->process(frames); });
       return 0;
     };
     jack_set_process_callback(client_.get(), process, this);
     jack_on_shutdown(
-        client_.get(), [](void* pointer) { static_cast<StandIn*>(pointer)->server_gone = true; },
+        client_.get(),
+        [](void* pointer) {
+          uncancelled([&] { static_cast<StandIn*>(pointer)->server_gone = true; });
+        },
         this);
     jack_activate(client_.get());
   }

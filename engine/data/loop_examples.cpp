@@ -109,7 +109,7 @@ void make_loop_example(const Recipe& recipe, const Shelf& shelf, Lesson lesson, 
     for (StepHits& step : drums) std::swap(step[one], step[other]);
   }
   if (!loop.fill && excerpt.played && dice.chance(augment.shift)) {
-    std::ranges::rotate(drums, drums.begin() + 1 + dice.below(kBarSteps));
+    std::rotate(drums.begin(), drums.begin() + 1 + dice.below(kBarSteps), drums.end());
   }
   if (lesson != Lesson::kElectronic && !dice.chance(augment.style)) {
     excerpt.conditions.style = kAnyStyle;

@@ -102,7 +102,7 @@ void report_loops(const Evaluation& evaluation, const std::vector<std::filesyste
   refills.row("fixed rock beat",
               refill_figures(windows, [](auto&&...) { return rock_beat(kLoopSteps); }));
   refills.row("copy the other bar", refill_figures(windows, [](Scores loop, auto&&...) {
-                std::ranges::rotate(loop, loop.begin() + kBarSteps);
+                std::rotate(loop.begin(), loop.begin() + kBarSteps, loop.end());
                 return played(loop);
               }));
   for (std::size_t index = 0; index < files.size(); ++index) {

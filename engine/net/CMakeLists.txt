@@ -14,7 +14,6 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_CXX_COMPILER_ID STREQUAL GN
   set_source_files_properties(kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-schedule-insns)
 endif()
 if(GHOSTNOTE_SANITIZE)
-  # Checks on every unrolled copy and every vector temporary would take most of a minute to compile.
-  set_property(SOURCE kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -DGN_UNROLL=
-               $<$<CXX_COMPILER_ID:GNU>:-fno-sanitize-address-use-after-scope>)
+  # Checks on every unrolled copy would take most of a minute to compile.
+  set_property(SOURCE kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -DGN_UNROLL=)
 endif()

@@ -22,7 +22,7 @@ class Probe {
   // Waits for the other port to be there.
   void connect(const std::string& other);
   bool connected() const { return jack_port_connected(port_) > 0; }
-  jack_client_t* client() const { return handle_.get(); }
+  jack_client_t* client() const { return client_; }
   std::int64_t frame() const { return frame_; }
   bool rolling() const { return rolling_; }
   void wait_until(std::int64_t transport_frame) const;
@@ -38,6 +38,7 @@ class Probe {
 
  private:
   JackHandle handle_;
+  jack_client_t* client_ = handle_.get();  // Callbacks read it while `handle_` is being closed.
   jack_port_t* port_;
   std::atomic<std::int64_t> frame_{0};
   std::atomic<std::int64_t> cycles_{0};

@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <ctime>
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef GHOSTNOTE_SANITIZED
 #define GN_DETECTS 0
 #else
 #define GN_DETECTS 1

@@ -66,7 +66,7 @@ TEST_F(Doctor, WarnsOfLowLimitsThoughJackClaimsRealTime) {
   const Ran doctor(limited);
   EXPECT_EQ(doctor.status, 0) << doctor.output;
   EXPECT_THAT(doctor.output, ContainsRegex("warning priority [^\n]*\n +remedy: [^\n]*audio"));
-#ifndef __SANITIZE_ADDRESS__  // Whose mlock always succeeds.
+#ifndef GHOSTNOTE_SANITIZED  // A sanitizer's mlock always succeeds.
   EXPECT_THAT(doctor.output, HasSubstr("warning memory"));
 #endif
 }

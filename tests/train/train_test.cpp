@@ -73,7 +73,7 @@ TEST(AgainstLibTorch, AFutureStepNeverChangesAPastCausalOutput) {
   const std::span<const float> first = reference.pass(inputs);
   const std::vector<float> before(first.begin(), first.end());
   inputs[20 * model.shape.inputs] += 1;
-  // OpenBLAS does not repeat its last bits from one call to the next.
+  // LibTorch's last bits can differ from one call to the next.
   const auto same = [](float a, float b) { return std::abs(a - b) < 1e-4F; };
   const auto changed = std::ranges::mismatch(before, reference.pass(inputs), same).in1;
   EXPECT_EQ((changed - before.begin()) / model.shape.outputs, 20);
