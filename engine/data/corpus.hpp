@@ -18,7 +18,8 @@ enum class Origin : std::uint8_t {
   kSongFill,    // A bar of a sequenced track, and the fill that follows it.
   kElectronic,  // Machine-written patterns, stacked into a kit.
 };
-inline constexpr auto kOriginNames = std::to_array<std::string_view>({"played beats", "played fills", "songs", "loops", "song fills", "electronic kits"});
+inline constexpr auto kOriginNames = std::to_array<std::string_view>(
+    {"played beats", "played fills", "songs", "loops", "song fills", "electronic kits"});
 
 // Checkpoints and thresholds are chosen on kHeldOut, a slice of the data sets' training parts.
 enum class Split : std::uint8_t { kTrain, kHeldOut, kValidation };

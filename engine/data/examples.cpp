@@ -22,9 +22,8 @@ Batch make_batch(const Recipe& recipe, const Shelf& shelf, int windows, int step
   for (int window = 0; window < windows; ++window) {
     // Evenly spaced draws give every batch nearly the whole mix.
     const float draw = total * (window + uniform(seed)) / windows;
-    const auto lesson =
-        static_cast<Lesson>(std::ranges::lower_bound(shares_until, std::min(draw, total)) -
-                            shares_until.begin());
+    const auto lesson = static_cast<Lesson>(
+        std::ranges::lower_bound(shares_until, std::min(draw, total)) - shares_until.begin());
     Dice dice(derive(seed, window));
     const auto inputs = std::span(batch.inputs).subspan(window * features, features);
     const auto targets = std::span(batch.targets).subspan(window * cells, cells);
@@ -39,8 +38,8 @@ Batch make_batch(const Recipe& recipe, const Shelf& shelf, int windows, int step
 
 Target target_for(Hit hit, Hit reference, bool learn_hit, bool learn_feel) {
   if (!hit) return {.hit_weight = learn_hit ? 1.0F : 0};
-  return {1, hit.velocity - reference.velocity, hit.offset - reference.offset,
-          learn_hit ? 1.0F : 0, learn_feel ? 1.0F : 0};
+  return {1, hit.velocity - reference.velocity, hit.offset - reference.offset, learn_hit ? 1.0F : 0,
+          learn_feel ? 1.0F : 0};
 }
 
 }  // namespace ghostnote

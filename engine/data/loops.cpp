@@ -38,8 +38,9 @@ bool dense_enough(const Pattern& loop) {
 }
 
 int count_toms(std::span<const StepHits> steps) {
-  return static_cast<int>(std::ranges::count_if(
-      steps, [](const StepHits& step) { return step[kLowTom] || step[kMidTom] || step[kHighTom]; }));
+  return static_cast<int>(std::ranges::count_if(steps, [](const StepHits& step) {
+    return step[kLowTom] || step[kMidTom] || step[kHighTom];
+  }));
 }
 
 }  // namespace

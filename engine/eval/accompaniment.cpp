@@ -87,7 +87,8 @@ void report_accompaniment(const Evaluation& evaluation) {
   sparse.row("`drumify`", drumify);
 
   for (const Source source : {Source::kBass, Source::kKeys}) {
-    const AccompanimentTable part(out, "Lakh " + std::string(kSourceNames[static_cast<int>(source)]),
+    const AccompanimentTable part(out,
+                                  "Lakh " + std::string(kSourceNames[static_cast<int>(source)]),
                                   part_trials(corpus, evaluation.split, source));
     part.row("`drumify`", drumify);
     part.follow_rows(*generator);

@@ -46,11 +46,10 @@ void report_groove_paper(const Evaluation& evaluation) {
   const std::vector<Trial> windows = window_trials(evaluation.corpus, evaluation.split);
   std::vector<Trial> cut = windows;
   std::ranges::for_each(cut, cut_by_time);
-  const Table accuracy(
-      evaluation.out,
-      "Hit accuracy at a threshold of 0.5, on the paper's cut (" + std::to_string(cut.size()) +
-          " windows)",
-      {"System", "Accuracy, %", "F1, %"});
+  const Table accuracy(evaluation.out,
+                       "Hit accuracy at a threshold of 0.5, on the paper's cut (" +
+                           std::to_string(cut.size()) + " windows)",
+                       {"System", "Accuracy, %", "F1, %"});
   const auto row = [&](const std::string& name, const std::function<Drums(const Trial&)>& play) {
     const Tally tally = tally_trials(cut, play);
     accuracy.row(name, {100 * tally.accuracy(), 100 * tally.f1()}, 2);

@@ -23,7 +23,8 @@ class Svg {
     box(0, 0, width, height, "#fff");
   }
 
-  void box(double x, double y, double width, double height, std::string_view ink, double depth = 1) {
+  void box(double x, double y, double width, double height, std::string_view ink,
+           double depth = 1) {
     std::ostringstream& path = paths_[{order_.try_emplace(ink, order_.size()).first->second,
                                        static_cast<int>(std::ceil(8 * std::min(depth, 1.0)))}];
     path.precision(4);
@@ -31,7 +32,8 @@ class Svg {
   }
   // Labels are this program's own words, never a user's.
   void label(double x, double y, std::string_view words, std::string_view ink = kInks[0]) {
-    labels_ << "<text x='" << x << "' y='" << y << "' fill='" << ink << "'>" << words << "</text>\n";
+    labels_ << "<text x='" << x << "' y='" << y << "' fill='" << ink << "'>" << words
+            << "</text>\n";
   }
 
   // Boxes of one ink and depth share a path, which keeps the files small.
@@ -94,7 +96,8 @@ std::string voices_per_loop_chart(std::span<const NamedDrums> sets) {
   constexpr int kFloor = 220;
   constexpr int kGroupWidth = 64;
   Svg svg(kGroupWidth * (kVoices + 1), kFloor + 40);
-  svg.label(20, kFloor + 32, "voices in a two-bar loop, and the percentage of loops with that many");
+  svg.label(20, kFloor + 32,
+            "voices in a two-bar loop, and the percentage of loops with that many");
   for (int set = 0; set < std::ssize(sets); ++set) {
     const std::string_view ink = kInks[set % kInks.size()];
     svg.label(kGroupWidth * 8, 20 + 14 * set, sets[set].name, ink);
@@ -127,7 +130,8 @@ std::string drum_grids(std::span<const NamedDrums> sets) {
     int left = kLabelWidth;
     for (const Drums& loop : sets[set].loops) {
       for (int step = 0; step < kLoopSteps; ++step) {
-        if (step % 4 == 0) svg.box(left + step * kCell, top, 4 * kCell - 2, kVoices * kCell, kPaper);
+        if (step % 4 == 0)
+          svg.box(left + step * kCell, top, 4 * kCell - 2, kVoices * kCell, kPaper);
         for (int voice = 0; voice < kVoices; ++voice) {
           const Hit hit = loop[step][voice];
           if (!hit) continue;

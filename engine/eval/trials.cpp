@@ -44,7 +44,8 @@ std::vector<Trial> part_trials(const Corpus& corpus, Split split, Source source)
     if (bars.empty()) continue;
     Trial& trial = trials.emplace_back(Trial{.conditions = conditions_of(*take, source)});
     for (const int bar : std::span(bars).first(std::min<std::size_t>(32, bars.size()))) {
-      std::ranges::copy(take->part(source, bar * kBarSteps, kBarSteps), std::back_inserter(trial.taps));
+      std::ranges::copy(take->part(source, bar * kBarSteps, kBarSteps),
+                        std::back_inserter(trial.taps));
       std::ranges::copy(take->drums(bar * kBarSteps, kBarSteps), std::back_inserter(trial.human));
     }
   }
@@ -73,7 +74,8 @@ Drums drumified(const Trial& trial, Knobs knobs, Generator& generator) {
 Drums rendered(const Trial& trial, Knobs knobs, Generator& generator) {
   knobs.source = static_cast<float>(trial.conditions.source);
   return drums_of(
-      render(song_of(trial), knobs, generator, {.bars = std::ssize(trial.taps) / kBarSteps}), trial);
+      render(song_of(trial), knobs, generator, {.bars = std::ssize(trial.taps) / kBarSteps}),
+      trial);
 }
 
 Scores shown(std::span<const StepHits> loop, const CellMask& hidden) {

@@ -50,10 +50,10 @@ void encode_plain_tap(Hit tap, std::span<float> out) GN_REALTIME;
 // A loop as MaskBeat is shown it.
 struct MaskedLoop {
   Pattern pattern{};
-  CellMask hidden{};   // Cells to predict.
-  CellMask unfelt{};   // Hits that are shown without their velocity and offset.
-  float density = 0;   // The share of cells with a hit that is asked for; 0 leaves it open.
-  bool fill = false;   // The second bar is a fill.
+  CellMask hidden{};  // Cells to predict.
+  CellMask unfelt{};  // Hits that are shown without their velocity and offset.
+  float density = 0;  // The share of cells with a hit that is asked for; 0 leaves it open.
+  bool fill = false;  // The second bar is a fill.
 };
 
 // All 32 steps. `causal` is for the autoregressive baseline, whose steps see only earlier ones.

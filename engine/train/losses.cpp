@@ -52,7 +52,9 @@ at::Tensor batch_loss(const Recipe& recipe, const Batch& batch, const at::Tensor
   const std::vector<at::Tensor> heads = outputs.chunk(3, 2);
   const at::Tensor logits = heads[0].contiguous();
   const LossWeights& weights = recipe.loss;
-  const auto by_hit = [&](float hit, float silence) { return hits.mul(hit - silence).add(silence); };
+  const auto by_hit = [&](float hit, float silence) {
+    return hits.mul(hit - silence).add(silence);
+  };
 
   at::Tensor surprise = at::binary_cross_entropy_with_logits(logits, hits, {}, {}, 0);
   if (weights.focal_gamma > 0) {

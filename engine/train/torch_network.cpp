@@ -132,7 +132,8 @@ at::Tensor TorchOps::attend(const Bias& distance, const at::Tensor& qkv, int /*l
                                             .unbind();
   const at::Tensor steps = at::arange(positions, at::kLong);
   const at::Tensor ahead = steps.unsqueeze(0).sub(steps.unsqueeze(1));
-  const at::Tensor barred = ahead.le(-shape.span).logical_or(ahead.ge(shape.causal ? 1 : shape.span));
+  const at::Tensor barred =
+      ahead.le(-shape.span).logical_or(ahead.ge(shape.causal ? 1 : shape.span));
   const at::Tensor bias =
       distance.index_select(1, ahead.add(shape.span - 1).clamp(0, 2 * shape.span - 2).flatten())
           .view({shape.heads, positions, positions})
