@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -44,7 +45,9 @@ Yaml Yaml::load(const std::filesystem::path& path) {
   return parse(read_file(path, kMaxBytes), path);
 }
 
-Yaml Yaml::parse(const std::string& text, const std::filesystem::path& path) {
+Yaml Yaml::parse(std::string text, const std::filesystem::path& path) {
+  // YAML ends a line at a lone CR too, but yaml-cpp would read on.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   check_lines(text, path);
   try {
     const YAML::Node root = YAML::Load(text);
@@ -109,8 +112,10 @@ void Yaml::Entry::unknown(const std::vector<std::string>& known) const {
   if (value.empty() && as_number(key)) {
     value.fail(fmt::format("a comma cuts off the {0}; write decimals with a point, as 0.{0}", key));
   }
-  const std::string all = known.size() > 12 ? "`ghostnote controls` lists them all"
-                                            : fmt::format("use {}", fmt::join(known, ", "));
+  constexpr std::size_t kMostListed = 24;  // Only the controls are more.
+  const std::string all = known.size() > kMostListed
+                              ? "`ghostnote controls` lists them all"
+                              : fmt::format("use {}", fmt::join(known, ", "));
   value.fail(fmt::format("{} is not a known name; {}", key, suggest(key, known, all)));
 }
 

@@ -27,7 +27,7 @@ class Yaml {
   static constexpr std::size_t kMaxBytes = 1 << 20;
 
   static Yaml load(const std::filesystem::path& path);
-  static Yaml parse(const std::string& text, const std::filesystem::path& path);
+  static Yaml parse(std::string text, const std::filesystem::path& path);
   // A value from the command line. As a list, it is split at commas.
   static Yaml typed(const std::string& text);
 

@@ -196,7 +196,8 @@ std::vector<Message> Desk::whole_state() {
 Message Desk::status_message() const {
   const Status& now = status();
   const auto flag = [](bool on) { return on ? 1 : 0; };
-  const std::uint32_t dropped = exchange_.events.dropped() + exchange_.control_midi.dropped();
+  const std::uint32_t dropped =
+      exchange_.events.dropped() + exchange_.control_midi.dropped() + exchange_.feedback.dropped();
   // clang-format off
   return {"/status", {
       "playing", flag(now.rolling),

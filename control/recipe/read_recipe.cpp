@@ -1,64 +1,50 @@
 #include "control/recipe/read_recipe.hpp"
 
-#include <yaml-cpp/yaml.h>
-
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <sstream>
 
-#include "engine/base/files.hpp"
+#include "control/config/yaml.hpp"
 
 namespace ghostnote {
 namespace {
 
 constexpr int kMaxBases = 8;
 
-using Reader = std::function<void(const std::string& key, const YAML::Node& value)>;
+using Reader = std::function<void(const std::string& key, const Yaml& value)>;
 using Fields = std::map<std::string, Reader>;
 
-[[noreturn]] void refuse(const YAML::Node& node, const std::string& fault) {
-  throw YAML::Exception(node.Mark(), fault);
-}
-
 template <typename Number>
-Reader number(Number& target, double low, double high) {
-  return [&target, low, high](const std::string& key, const YAML::Node& value) {
-    if (YAML::convert<Number>::decode(value, target) && target >= low && target <= high) return;
-    std::ostringstream fault;
-    fault << key << " is " << value << "; use " << low << " to " << high;
-    refuse(value, fault.str());
+Reader number(Number& target, int low, int high) {
+  return [&target, low, high](const std::string& key, const Yaml& value) {
+    if constexpr (std::is_integral_v<Number>) {
+      target = value.whole(key, low, high);
+    } else {
+      target = value.here([&] { return number_in(value.text(), key, low, high); });
+    }
   };
 }
 
 Reader yes_or_no(bool& target) {
-  return [&target](const std::string& key, const YAML::Node& value) {
-    if (!YAML::convert<bool>::decode(value, target)) refuse(value, key + " takes true or false");
-  };
+  return [&target](const std::string& key, const Yaml& value) { target = value.is_on(key); };
 }
 
 template <typename Enum>
 Reader one_of(Enum& target, std::span<const std::string_view> names) {
-  return [&target, names](const std::string& key, const YAML::Node& value) {
-    const auto found = std::ranges::find(names, value.Scalar());
-    std::string fault = key + " is " + value.Scalar() + "; use one of";
-    for (const std::string_view name : names) fault.append(" ").append(name);
-    if (found == names.end()) refuse(value, fault);
-    target = static_cast<Enum>(found - names.begin());
+  return [&target, names](const std::string& key, const Yaml& value) {
+    target =
+        static_cast<Enum>(value.here([&] { return choice_of(value.text(), key, strings(names)); }));
   };
 }
 
 Reader section(Fields fields) {
-  return [fields = std::move(fields)](const std::string& key, const YAML::Node& node) {
-    std::string known;
-    for (const auto& field : fields) known += " " + field.first;
-    if (!node.IsMap()) refuse(node, key + " takes keys and values:" + known);
-    for (const auto& entry : node) {
-      const auto field = fields.find(entry.first.Scalar());
-      if (field == fields.end()) {
-        refuse(entry.first, "unknown key " + entry.first.Scalar() + "; use one of" + known);
-      }
-      field->second(field->first, entry.second);
+  return [fields = std::move(fields)](const std::string&, const Yaml& map) {
+    std::vector<std::string> known;
+    known.reserve(fields.size());
+    for (const auto& field : fields) known.push_back(field.first);
+    for (const Yaml::Entry& entry : map.entries()) {
+      if (!fields.contains(entry.key)) entry.unknown(known);
+      fields.at(entry.key)(entry.key, entry.value);
     }
   };
 }
@@ -68,22 +54,22 @@ Reader recipe_reader(Recipe& recipe) {
   for (std::size_t lesson = 0; lesson < kLessonNames.size(); ++lesson) {
     lessons.emplace(kLessonNames[lesson], number(recipe.mix[lesson], 0, 1000));
   }
-  const auto windows = [&recipe](const std::string& key, const YAML::Node& list) {
-    if (!list.IsSequence() || list.size() == 0) refuse(list, key + " takes a list, like [32, 64]");
+  const auto windows = [&recipe](const std::string& key, const Yaml& list) {
     recipe.windows.clear();
-    for (const auto& item : list) {
-      number(recipe.windows.emplace_back(), kBarSteps, kMaxPositions)(key, item);
+    for (const Yaml& item : list.items()) {
+      recipe.windows.push_back(item.whole(key, kBarSteps, kMaxPositions));
     }
+    if (recipe.windows.empty()) list.fail(key + " takes a list, like [32, 64]");
   };
   Shape& shape = recipe.shape;
   Augmentation& augment = recipe.augment;
   LossWeights& loss = recipe.loss;
   return section({
-      {"base", [](const std::string&, const YAML::Node&) {}},
+      {"base", [](const std::string&, const Yaml&) {}},
       {"kind", one_of(recipe.kind, kKindNames)},
       {"as_published", yes_or_no(recipe.as_published)},
-      {"seed", number(recipe.seed, 0, 1e15)},
-      {"data", [&](const std::string&, const YAML::Node& text) { recipe.data = text.Scalar(); }},
+      {"seed", number(recipe.seed, 0, 1'000'000'000)},
+      {"data", [&](const std::string&, const Yaml& text) { recipe.data = text.text(); }},
       {"shape", section({{"d_model", number(shape.d_model, 16, 1024)},
                          {"ff", number(shape.ff, 16, 4096)},
                          {"layers", number(shape.layers, 1, 32)},
@@ -102,12 +88,12 @@ Reader recipe_reader(Recipe& recipe) {
                            {"style", number(augment.style, 0, 1)}})},
       {"windows", windows},
       {"batch_steps", number(recipe.batch_steps, kBarSteps, 16384)},
-      {"updates", number(recipe.updates, 1, 1e8)},
+      {"updates", number(recipe.updates, 1, 100'000'000)},
       {"optimizer", one_of(recipe.optimizer, kOptimizerNames)},
       {"rate", number(recipe.rate, 0, 1)},
       {"anneal", yes_or_no(recipe.anneal)},
       {"weight_decay", number(recipe.weight_decay, 0, 1)},
-      {"dropout", number(recipe.dropout, 0, 0.9)},
+      {"dropout", number(recipe.dropout, 0, 1)},
       {"average", number(recipe.average, 0, 1)},
       {"loss", section({{"silence", number(loss.silence, 0, 1)},
                         {"velocity", number(loss.velocity, 0, 100)},
@@ -116,23 +102,19 @@ Reader recipe_reader(Recipe& recipe) {
                         {"focal_alpha", number(loss.focal_alpha, 0, 1)},
                         {"dependency", number(loss.dependency, 0, 100)},
                         {"groove", number(loss.groove, 0, 100)}})},
-      {"check_every", number(recipe.check_every, 1, 1e8)},
+      {"check_every", number(recipe.check_every, 1, 100'000'000)},
       {"patience", number(recipe.patience, 0, 1000)},
   });
 }
 
 void read_over(Recipe& recipe, const std::filesystem::path& path, int depth) {
-  try {
-    const YAML::Node root = YAML::Load(read_file(path, 1 << 20));
-    if (root.IsMap() && root["base"]) {
-      if (depth == kMaxBases) refuse(root["base"], "the bases go round in a circle");
-      read_over(recipe, path.parent_path() / root["base"].Scalar(), depth + 1);
-    }
-    recipe_reader(recipe)("a recipe", root);
-  } catch (const YAML::Exception& error) {
-    throw std::runtime_error(path.string() + ":" +
-                             std::to_string(std::max(error.mark.line, 0) + 1) + ": " + error.msg);
+  const Yaml root = Yaml::load(path);
+  for (const auto& [key, value] : root.entries()) {
+    if (key != "base") continue;
+    if (depth == kMaxBases) value.fail("the bases go round in a circle");
+    read_over(recipe, root.folder() / value.text(), depth + 1);
   }
+  recipe_reader(recipe)("", root);
 }
 
 // What is wrong with values that are each fine alone, if anything.

@@ -34,6 +34,7 @@ TEST(Config, WorksAsPeopleSaveAndTypeIt) {
         "\xef\xbb\xbfKick:\r\n  Lock: Yes\r\nMODE: Refill  \r\nswing: .25\r\nsetlist: Été\r\n",
         "---\n# mine\nosc:\nbindings:\nsnare:\nkick/lock: 1\nmode: 2\nswing: '0.25'\t# tab\n\t\n"
         "setlist:\n- Été\n-\n",
+        "# mine\rkick/lock: on\rmode: refill\rswing: 0.25\rsetlist: Été\r",
         "kick.lock: true\nmode: \"refill\"\nswing: +2.5e-1\ntempo:\nsetlist: [\"Été\"]\n...\n"}) {
     const Config config = config_of(text);
     EXPECT_EQ(config.knobs.voices[kKick].lock, 1) << text;
