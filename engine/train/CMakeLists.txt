@@ -7,5 +7,7 @@ if(GHOSTNOTE_TRAINER)
   target_include_directories(gn_train SYSTEM PUBLIC ${TORCH_INCLUDE_DIR})
   # The time goes inside LibTorch, whose headers are slow to optimise and to parse twice.
   target_compile_options(gn_train PRIVATE -O1)
+  # Clang 14, and so clang-tidy, can read them as C++20 only if this one comes first.
+  target_compile_options(gn_train PRIVATE "SHELL:-include ATen/core/ivalue.h")
   set_target_properties(gn_train PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endif()
