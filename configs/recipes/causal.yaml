@@ -1,7 +1,9 @@
-# The shipped causal transformer, for the follow and instrument modes.
+# The shipped causal transformer, for the follow and instrument modes. Run it with --teacher.
 base: groove.yaml
 kind: causal
-shape: {span: 32, causal: true}
+shape: {ff: 512, span: 32, causal: true}
 windows: [64]
-mix: {flattened: 42, kick_snare: 8, song_taps: 5, bass: 24, keys: 5, borrowed_part: 4}
-updates: 6000
+mix: {flattened: 52, kick_snare: 8, song_taps: 10, bass: 16, keys: 4, borrowed_part: 4}
+teacher: 0.6
+updates: 12000
+check_every: 2000

@@ -102,6 +102,7 @@ Reader recipe_reader(Recipe& recipe) {
                         {"focal_alpha", number(loss.focal_alpha, 0, 1)},
                         {"dependency", number(loss.dependency, 0, 100)},
                         {"groove", number(loss.groove, 0, 100)}})},
+      {"teacher", number(recipe.teacher, 0, 1)},
       {"check_every", number(recipe.check_every, 1, 100'000'000)},
       {"patience", number(recipe.patience, 0, 1000)},
   });
@@ -125,6 +126,7 @@ std::string clash(const Recipe& recipe) {
     return "shape.causal must be true for kind causal, and false for kind groove";
   }
   if (recipe.as_published && recipe.kind != Kind::kGroove) return "as_published is for kind groove";
+  if (recipe.teacher > 0 && recipe.kind != Kind::kCausal) return "teacher is for kind causal";
   if (maskbeat && recipe.windows != std::vector{kLoopSteps}) return "maskbeat's windows are [32]";
   if (!maskbeat && recipe.loss.dependency + recipe.loss.groove > 0) {
     return "the dependency and groove losses are for kind maskbeat";

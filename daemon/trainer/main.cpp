@@ -23,6 +23,7 @@ struct Options {
   DataFolders data;
   fs::path recipe;
   fs::path from;
+  fs::path teacher;
   TrainingRun run;
   int threads = 1;
   std::optional<int> updates;
@@ -56,6 +57,7 @@ void run_recipe(const fs::path& path, const Corpus& corpus, Options options) {
   Recipe recipe = read_recipe(path);
   recipe.updates = options.updates.value_or(recipe.updates);
   if (!options.from.empty()) options.run.base = read_model(options.from);
+  if (!options.teacher.empty()) options.run.teacher = read_model(options.teacher);
   options.run.terminal = isatty(STDERR_FILENO) != 0;
   set_torch_threads(options.threads);
   train(recipe, corpus, options.run, std::cerr);
@@ -126,6 +128,7 @@ void add_commands(CLI::App& app, Options& options) {
   training
       ->add_flag("--use-held-out", options.run.use_held_out, "Learn from the held-out slice too")
       ->needs(from);
+  training->add_option("--teacher", options.teacher, "A groove model, to guide a causal one");
   training->add_option("--pause-after", options.run.pause_after, "Stop after this update");
   training->callback([&] { run_recipe(options.recipe, read_corpus(options.corpus), options); });
 

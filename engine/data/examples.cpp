@@ -30,7 +30,7 @@ Batch make_batch(const Recipe& recipe, const Shelf& shelf, int windows, int step
     if (recipe.kind == Kind::kMaskBeat) {
       make_loop_example(recipe, shelf, lesson, progress, dice, inputs, targets);
     } else {
-      make_tap_example(recipe, shelf, lesson, dice, inputs, targets);
+      make_tap_example(recipe, shelf, lesson, dice, inputs, targets, batch.teacher_inputs);
     }
   }
   return batch;

@@ -24,6 +24,8 @@ struct Batch {
   int steps = 0;
   std::vector<float> inputs;    // [windows, steps, features]
   std::vector<Target> targets;  // [windows, steps, cells]
+  // The same windows as a groove transformer hears them, if the recipe has a teacher.
+  std::vector<float> teacher_inputs;
 };
 
 // `windows` examples of `steps` steps, drawn by the recipe's mix from the lessons that `shelf`
@@ -33,7 +35,8 @@ Batch make_batch(const Recipe& recipe, const Shelf& shelf, int windows, int step
 
 // One example of each family.
 void make_tap_example(const Recipe& recipe, const Shelf& shelf, Lesson lesson, Dice& dice,
-                      std::span<float> inputs, std::span<Target> targets);
+                      std::span<float> inputs, std::span<Target> targets,
+                      std::vector<float>& teacher_inputs);
 void make_loop_example(const Recipe& recipe, const Shelf& shelf, Lesson lesson, float progress,
                        Dice& dice, std::span<float> inputs, std::span<Target> targets);
 

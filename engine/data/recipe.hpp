@@ -85,6 +85,7 @@ struct Recipe {
   float dropout = 0;
   float average = 0;  // The share that a running average of the weights keeps at each update.
   LossWeights loss;
+  float teacher = 0;  // The share of a causal model's targets that a groove transformer gives.
 
   int check_every = 500;
   int patience = 0;  // Stop after this many checks with no gain, and keep the best; 0 never does.

@@ -153,7 +153,8 @@ Excerpt draw_excerpt(const Recipe& recipe, const Shelf& shelf, Lesson lesson, in
 }  // namespace
 
 void make_tap_example(const Recipe& recipe, const Shelf& shelf, Lesson lesson, Dice& dice,
-                      std::span<float> inputs, std::span<Target> targets) {
+                      std::span<float> inputs, std::span<Target> targets,
+                      std::vector<float>& teacher_inputs) {
   const bool causal = recipe.kind == Kind::kCausal;
   const int cells = cells_of(recipe.kind);
   const int steps = static_cast<int>(targets.size()) / cells;
@@ -171,6 +172,11 @@ void make_tap_example(const Recipe& recipe, const Shelf& shelf, Lesson lesson, D
       encode_plain_tap(taps[step], features);
     } else {
       encode_tap(recipe.kind, taps, step, slot + step, excerpt.conditions, features);
+    }
+    if (recipe.teacher > 0) {
+      teacher_inputs.resize(teacher_inputs.size() + kTapFeatures);
+      encode_tap(Kind::kGroove, taps, step, slot + step, excerpt.conditions,
+                 std::span(teacher_inputs).last(kTapFeatures));
     }
     for (int cell = 0; cell < cells; ++cell) {
       const bool ahead = cell >= kVoices;

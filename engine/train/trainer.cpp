@@ -5,6 +5,7 @@
 #include <iomanip>
 
 #include "engine/base/files.hpp"
+#include "engine/data/teacher.hpp"
 #include "engine/data/thresholds.hpp"
 #include "engine/models/model.hpp"
 #include "engine/train/checkpoint.hpp"
@@ -132,6 +133,13 @@ void train(Recipe recipe, const Corpus& corpus, const TrainingRun& run, std::ost
     }
   }
 
+  if ((recipe.teacher > 0) != run.teacher.has_value()) {
+    throw std::runtime_error(
+        "give --teacher a groove model if, and only if, the recipe has a teacher");
+  }
+  std::optional<Model> teacher;
+  if (run.teacher) teacher.emplace(*run.teacher, Kind::kGroove, stage_runtime);
+
   Learner learner(recipe, model, run.bfloat16);
   const std::string checkpoint_path = run.output.string() + ".checkpoint";
   Standing standing;
@@ -148,9 +156,10 @@ void train(Recipe recipe, const Corpus& corpus, const TrainingRun& run, std::ost
   while (done < recipe.updates &&
          (recipe.patience == 0 || standing.stale_checks < recipe.patience)) {
     const int steps = recipe.windows[done % recipe.windows.size()];
-    const Batch batch =
+    Batch batch =
         make_batch(recipe, shelf, std::max(1, recipe.batch_steps / steps), steps,
                    static_cast<float>(done) / recipe.updates, derive(recipe.seed, done, steps));
+    if (teacher) lean_on_teacher(batch, *teacher, recipe.teacher);
     const double latest = learner.learn(batch, done++);
     if (!std::isfinite(latest)) throw std::runtime_error("the loss blew up; lower the rate");
     loss = loss == 0 ? latest : std::lerp(loss, latest, 0.02);

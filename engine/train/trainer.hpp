@@ -15,7 +15,8 @@ struct TrainingRun {
   // Written at every check, with OUTPUT.checkpoint beside it until the run is over. A run that
   // finds the checkpoint goes on from it, to the same weights as if it had never stopped.
   std::filesystem::path output;
-  std::optional<ModelFile> base;  // To fine-tune: gives the shape, weights and thresholds.
+  std::optional<ModelFile> base;     // To fine-tune: gives the shape, weights and thresholds.
+  std::optional<ModelFile> teacher;  // A groove transformer, for a recipe that has a teacher.
   // Learn from the held-out slice too. For a last run from a base, whose thresholds are chosen.
   bool use_held_out = false;
   bool bfloat16 = false;

@@ -8,6 +8,7 @@
 #include "engine/base/random.hpp"
 #include "engine/eval/loop_measures.hpp"
 #include "engine/midi/smf_writer.hpp"
+#include "engine/models/causal_model.hpp"
 #include "engine/models/groove_model.hpp"
 #include "engine/models/load.hpp"
 #include "engine/net/stage_network.hpp"
@@ -182,6 +183,25 @@ TEST_F(Training, ThePublishedWiringLearnsToo) {
   recipe.updates = 150;
   trained("model");
   EXPECT_GT(f1_of("model"), 0.8);
+}
+
+TEST_F(Training, ACausalModelLearnsFromItsTeacher) {
+  trained("teacher");
+  // The same taps, but on drums that the teacher has never heard.
+  for (StepHits& step : drums) std::swap(step[kSnare], step[kLowTom]);
+  corpus = {Take({.played = true}, drums)};
+  recipe.kind = Kind::kCausal;
+  recipe.shape.causal = true;
+  recipe.teacher = 1;
+  EXPECT_THAT([&] { trained("pupil"); }, ThrowsMessage<std::runtime_error>(HasSubstr("--teacher")));
+  train(recipe, corpus, {.output = folder / "pupil", .teacher = read_model(folder / "teacher")},
+        log);
+  CausalModel pupil(read_model(folder / "pupil"), stage_runtime);
+  const std::vector<Hit> taps = flatten_voices(drums);
+  StepScores backbeat;
+  for (int step = 0; step <= 4; ++step) backbeat = pupil.answer(taps[step], step, step, {});
+  EXPECT_GT(backbeat[kSnare].margin, 0);
+  EXPECT_LT(backbeat[kLowTom].margin, 0);
 }
 
 TEST_F(Training, StopsEarlyWhenTheHeldOutLossRises) {
