@@ -17,6 +17,7 @@ void time_recovery();
 void time_files();
 void watch_long_show();
 void soak();
+void idle_client();
 
 // Loose, made-up playing that never repeats exactly.
 Song wandering_taps(int bars);

@@ -61,7 +61,8 @@ int main(int count, char** arguments) {
   using namespace ghostnote;
   const std::map<std::string, void (*)()> figures{
       {"callback", time_callback}, {"control", time_control},      {"recovery", time_recovery},
-      {"files", time_files},       {"long-show", watch_long_show}, {"soak", soak}};
+      {"files", time_files},       {"long-show", watch_long_show}, {"soak", soak},
+      {"idle-client", idle_client}};
   if (count != 2 || !figures.contains(arguments[1])) {
     fmt::print(stderr, "usage: stage_bench callback|control|recovery|files|long-show|soak\n");
     return 2;

@@ -1,7 +1,9 @@
 // Twenty minutes of random playing and controls on a server in its ordinary, asynchronous mode. A
 // second server with an idle client runs beside it, to show how many xruns are the machine's own.
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <random>
 
@@ -19,17 +21,6 @@ Process plain_server(const std::string& name) {
                  {"JACK_NO_AUDIO_RESERVATION=1"});
 }
 
-JackHandle idle_client(const std::string& server, std::atomic<int>& xruns) {
-  JackHandle client;
-  eventually([&] { return (client = open_jack("idle", server)) != nullptr; });
-  jack_set_process_callback(
-      client.get(), [](jack_nframes_t, void*) { return 0; }, nullptr);
-  const auto count = [](void* counter) { return ++*static_cast<std::atomic<int>*>(counter) * 0; };
-  jack_set_xrun_callback(client.get(), count, &xruns);
-  jack_activate(client.get());
-  return client;
-}
-
 // Any control but those that would silence the drums for a while, or fill the disk.
 Message random_control(std::mt19937& random) {
   const Control& control = controls()[random() % controls().size()];
@@ -45,18 +36,31 @@ Message random_control(std::mt19937& random) {
 
 }  // namespace
 
+// A process of its own, since libjack serves only one server in each. It prints a line an xrun.
+void idle_client() {
+  JackHandle client;
+  eventually([&] { return (client = open_jack("idle", "")) != nullptr; });
+  jack_set_process_callback(
+      client.get(), [](jack_nframes_t, void*) { return 0; }, nullptr);
+  jack_set_xrun_callback(
+      client.get(), [](void*) { return std::puts("xrun") < 0 ? 1 : 0; }, nullptr);
+  jack_activate(client.get());
+  pause();
+}
+
 void soak() {
   const Process server = plain_server(JackServer::name());
   const Process other_server = plain_server(JackServer::name() + "-idle");
-  std::atomic<int> idle_xruns = 0;
-  const JackHandle idle = idle_client(JackServer::name() + "-idle", idle_xruns);
+  const Process idle({"/proc/self/exe", "idle-client"},
+                     {"JACK_DEFAULT_SERVER=" + JackServer::name() + "-idle"});
+  const auto idle_xruns = [&] { return std::ranges::count(idle.output(), '\n'); };
   LiveDaemon daemon({"autostart=on"});
   daemon.reaches("playing", "1");
   Feeder feeder;
   Taper taper;
   feeder.connect("ghostnote:play_in");
   taper.connect("ghostnote:drums_out");
-  const int idle_before = idle_xruns;
+  const auto idle_before = idle_xruns();
   const int own_before = std::stoi(daemon.status("xruns"));
 
   std::mt19937 random(1);
@@ -72,7 +76,7 @@ void soak() {
     fmt::print(
         "minute {:>2}: {} notes, {} xruns (idle client {}), {} late bars, {} refused, {:.1f} MB\n",
         minute, taper.hits().size(), std::stoi(daemon.status("xruns")) - own_before,
-        idle_xruns - idle_before, daemon.status("late_bars"), refused,
+        idle_xruns() - idle_before, daemon.status("late_bars"), refused,
         resident_mb(daemon.process->id()));
   }
   fmt::print("callback median {}, 99th {}, worst {} us\n", daemon.status("median_us"),
