@@ -26,6 +26,10 @@ function(ghostnote_test name)
   target_compile_definitions(${name} PRIVATE GHOSTNOTE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                              GHOSTNOTE_BINARY_DIR="${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  # These run JACK clients that try only once, and two of one name can't open at the same moment.
+  if(label MATCHES "^(install|terminal)$")
+    set(one_at_a_time RESOURCE_LOCK jack_tools)
+  endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES LABELS ${label} TIMEOUT 300)
+                       PROPERTIES LABELS ${label} TIMEOUT 300 ${one_at_a_time})
 endfunction()

@@ -13,11 +13,17 @@ void await(const std::function<bool()>& holds, const std::string& what) {
   if (!eventually(holds, 120'000)) throw std::runtime_error("gave up waiting for " + what);
 }
 
+// libjack names a client's socket after the client alone, so an opening fails if a test on another
+// server is opening the same name just then.
+JackHandle open_probe(const std::string& name) {
+  JackHandle handle;
+  await([&] { return (handle = open_jack(name, JackServer::name())) != nullptr; }, "the server");
+  return handle;
+}
+
 }  // namespace
 
-Probe::Probe(const std::string& name, JackPortFlags direction)
-    : handle_(open_jack(name, JackServer::name())) {
-  if (!handle_) throw std::runtime_error("there is no test server for " + name);
+Probe::Probe(const std::string& name, JackPortFlags direction) : handle_(open_probe(name)) {
   port_ = jack_port_register(client(), "midi", JACK_DEFAULT_MIDI_TYPE, direction, 0);
 }
 
