@@ -4,10 +4,28 @@
 #include <sys/eventfd.h>
 
 namespace ghostnote {
+namespace {
+
+thread_local FixedList<Bell*, 4>* held_bells = nullptr;
+
+}  // namespace
 
 Bell::Bell() : event_(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC), "eventfd") {}
 
-void Bell::ring() GN_REALTIME { eventfd_write(event_.get(), 1); }
+HeldBells::HeldBells() GN_REALTIME { held_bells = &rung_; }
+
+HeldBells::~HeldBells() {
+  held_bells = nullptr;
+  for (Bell* bell : rung_) bell->ring();
+}
+
+void Bell::ring() GN_REALTIME {
+  if (held_bells != nullptr && !held_bells->full()) {
+    held_bells->add(this);
+    return;
+  }
+  eventfd_write(event_.get(), 1);
+}
 
 void Bell::wait(int timeout_ms) {
   pollfd event{event_.get(), POLLIN, 0};

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/base/files.hpp"
+#include "engine/base/fixed_list.hpp"
 #include "engine/play/messages.hpp"
 
 namespace ghostnote {
@@ -31,6 +32,18 @@ class Bell : public Doorbell {
 
  private:
   Descriptor event_;
+};
+
+// While one lives, the bells that its thread rings are silent. They sound when it ends.
+class HeldBells {
+ public:
+  HeldBells() GN_REALTIME;
+  ~HeldBells();
+  HeldBells(const HeldBells&) = delete;
+  HeldBells& operator=(const HeldBells&) = delete;
+
+ private:
+  FixedList<Bell*, 4> rung_;
 };
 
 // Work for one thread, from any that may lock.

@@ -33,13 +33,18 @@ JackClient::JackClient(JackHandle handle, Engine& engine, JackSignals& signals, 
                                        index < kDrumsOut ? JackPortIsInput : JackPortIsOutput, 0);
     if (ports_[index] == nullptr) throw std::runtime_error("JACK has no room for our ports");
   }
-  jack_set_process_callback(
-      client,
-      [](jack_nframes_t frames, void* pointer) {
-        uncancelled([&] { self(pointer).process(frames); });
-        return 0;
-      },
-      this);
+  const auto run_cycles = [](void* pointer) -> void* {
+    while (const jack_nframes_t frames = jack_cycle_wait(self(pointer).handle())) {
+      uncancelled([&] {
+        // Waking a thread takes longer than all the rest, so the synth gets its turn first.
+        const HeldBells bells;
+        self(pointer).process(frames);
+        jack_cycle_signal(self(pointer).handle(), 0);
+      });
+    }
+    return nullptr;
+  };
+  jack_set_process_thread(client, run_cycles, this);
   jack_set_xrun_callback(
       client,
       [](void* pointer) {

@@ -1,5 +1,6 @@
 // The server dies, hangs or comes late, and controllers come and go.
 #include <gmock/gmock.h>
+#include <poll.h>
 
 #include <csignal>
 
@@ -76,6 +77,17 @@ TEST(Faults, ACallbackEndsItsWorkWhenLibjackCancelsItsThread) {
   stage = 2;
   pthread_join(thread, nullptr);
   EXPECT_EQ(stage, 3);
+}
+
+TEST(HeldBells, SoundOnlyWhenLetGo) {
+  Bell bell;
+  pollfd rung{bell.descriptor(), POLLIN, 0};
+  {
+    const HeldBells bells;
+    bell.ring();
+    EXPECT_EQ(poll(&rung, 1, 0), 0);
+  }
+  EXPECT_EQ(poll(&rung, 1, 0), 1);
 }
 
 TEST(Faults, WithAWedgedServerOscAnswersAndSigtermStillSavesAndExits) {
