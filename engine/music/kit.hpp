@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <initializer_list>
 
+#include "engine/base/nearest.hpp"
 #include "engine/music/pattern.hpp"
 
 namespace ghostnote {
@@ -41,7 +41,7 @@ inline constexpr NoteMap kRolandNotes = with_notes(
 
 // MIDI's 1 to 127 for a hit's velocity: a quiet hit never rounds to a note-off.
 inline std::uint8_t midi_velocity(float velocity) noexcept {
-  return static_cast<std::uint8_t>(std::clamp(std::lround(velocity * 127), 1L, 127L));
+  return static_cast<std::uint8_t>(std::clamp(nearest<int>(velocity * 127), 1, 127));
 }
 
 struct Pad {

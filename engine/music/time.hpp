@@ -4,6 +4,8 @@
 #include <compare>
 #include <cstdint>
 
+#include "engine/base/nearest.hpp"
+
 namespace ghostnote {
 
 constexpr std::int64_t floor_div(std::int64_t a, std::int64_t b) noexcept {
@@ -36,7 +38,7 @@ struct Count {
   constexpr std::int64_t ceil(Count unit) const noexcept { return -floor_div(-count, unit.count); }
   constexpr std::int64_t round(Count unit) const noexcept { return (*this + unit / 2).floor(unit); }
   static constexpr Count nearest(double value) noexcept {
-    return Count(static_cast<std::int64_t>(value < 0 ? value - 0.5 : value + 0.5));
+    return Count(ghostnote::nearest<std::int64_t>(value));
   }
 };
 

@@ -5,6 +5,7 @@
 #include "engine/offline/offline.hpp"
 #include "engine/offline/song_map.hpp"
 #include "engine/play/composer.hpp"
+#include "engine/play/density.hpp"
 #include "engine/play/expression.hpp"
 
 namespace ghostnote {
@@ -70,9 +71,10 @@ Song drumify(const Song& performance, const Knobs& knobs, Generator& generator,
     scores = generator.drumify(taps, conditions);
   }
   for (std::size_t first = 0; first < scores.size(); first += kLoopSteps) {
-    Scores loop = loop_at(scores, first);
-    apply_density(loop, {}, knobs);
-    std::copy_n(loop.begin(), std::min(loop.size(), scores.size() - first), scores.begin() + first);
+    const Density density(loop_at(scores, first), {}, knobs);
+    for (int slot = 0; slot < kLoopSteps && first + slot < scores.size(); ++slot) {
+      scores[first + slot] = density.apply(scores[first + slot], {}, slot);
+    }
   }
 
   std::vector<StepHits> steps(map.start_of(map.bars()));

@@ -225,7 +225,8 @@ void Engine::publish() GN_REALTIME {
   status.commands_done = commands_done_;
   status.oldest_generator = planner_.oldest_generator();
   status.knobs = stage_.knobs;
-  status.loop = {stage_.groove(), stage_.loop.cell_locks()};
+  status.loop.scores = stage_.groove();
+  status.loop.cell_locks = stage_.loop.cell_locks();
   status.sounding = stage_.loop.mixed();
   status.locked = stage_.loop.locked();
   status.groove = stage_.capture.taps();

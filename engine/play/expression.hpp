@@ -7,16 +7,12 @@
 
 namespace ghostnote {
 
-// Moves margins so that twice `density` times as many cells are above 0, in order of likelihood;
-// then the same within each voice. `locked` cells heed only their voice's density.
-void apply_density(Scores& scores, const CellMask& locked, const Knobs& knobs) GN_REALTIME;
-
 // One step after limbs, mutes, intensity, levels, feel and swing. `first` wins any contest for a
 // hand, and `step` counts from a bar line. Swing can take an offset past 0.5.
 StepHits express(const StepScores& scores, VoiceSet first, int step,
                  const Knobs& knobs) GN_REALTIME;
 
-// Both of the above over a whole loop.
-Pattern perform(Scores scores, const CellMask& locked, const Knobs& knobs) GN_REALTIME;
+// A whole loop, after `Density` and then the above.
+Pattern perform(const Scores& scores, const CellMask& locked, const Knobs& knobs) GN_REALTIME;
 
 }  // namespace ghostnote

@@ -33,10 +33,8 @@ StepHits Instrument::answer(const Tap& tap, const BarGrid& grid,
   last_tap_step_ = std::max(tap.step, last_step_.value_or(tap.step));
   const int slot = run(last_tap_step_, tap.hit, grid, conditions);
 
-  Scores scores = stage_.loop.mixed();
   const VoiceSet locked = stage_.loop.locked()[slot];
-  apply_density(scores, stage_.loop.locked(), stage_.knobs);
-  StepScores& step = scores[slot];
+  StepScores step = stage_.loop.sounding(slot, stage_.knobs);
   const auto rank = [&](int voice) {
     const VoiceKnobs& knobs = stage_.knobs.voices[voice];
     return std::tuple(knobs.mute == 0 && knobs.level > 0, !locked[voice], step[voice].margin);

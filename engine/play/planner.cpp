@@ -1,9 +1,9 @@
 #include "engine/play/planner.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
+#include "engine/base/nearest.hpp"
 #include "engine/base/random.hpp"
 
 namespace ghostnote {
@@ -28,7 +28,7 @@ Planner::Planner(Stage& stage, Exchange& exchange, Doorbell& worker,
 Conditions Planner::conditions(const Knobs& knobs) const GN_REALTIME {
   Conditions conditions = knobs.conditions();
   // In whole beats a minute, so that a clock's jitter doesn't stir the models.
-  conditions.bpm = static_cast<float>(std::round(stage_.clock.playhead.timeline.tempo().bpm));
+  conditions.bpm = static_cast<float>(nearest<int>(stage_.clock.playhead.timeline.tempo().bpm));
   if (take_ > 0) conditions.seed = derive(conditions.seed, take_);
   conditions.bar = bars_;
   return conditions;
@@ -40,7 +40,7 @@ void Planner::weigh() GN_REALTIME {
   // Even at the middle, and flat near the ends, where one groove should not blur the other.
   const float listen = stage_.knobs.listen;
   const float share = listen * listen / (listen * listen + (1 - listen) * (1 - listen));
-  stage_.loop.listening = all_heard ? 1 : answering ? share : 0;
+  stage_.loop.set_heard_share(all_heard ? 1 : answering ? share : 0);
 }
 
 void Planner::prepare(Request& request, Job job, int slot) GN_REALTIME {
@@ -210,6 +210,7 @@ void Planner::take(const Reply& reply) GN_REALTIME {
   } else if (ticket.id > stale_id_ && step_ <= ticket.last_useful_step) {
     stage_.loop.merge(ticket.job == Job::kRefill ? Loop::kOwn : Loop::kHeard, reply.scores,
                       reply.cells);
+    stage_.loop.work_out_density(stage_.knobs);
   }
 }
 

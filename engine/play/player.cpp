@@ -37,9 +37,7 @@ StepHits Player::hits_of(std::int64_t step, const Place& place) GN_REALTIME {
   StepScores scores{};
   VoiceSet locked;
   if (grooving && cue.part != Cue::kRest) {
-    Scores loop = stage_.loop.mixed();
-    apply_density(loop, stage_.loop.locked(), knobs);
-    scores = loop[place.slot];
+    scores = stage_.loop.sounding(place.slot, knobs);
     locked = stage_.loop.locked()[place.slot];
   }
   if (filling_) {

@@ -17,7 +17,9 @@ struct Stage {
         clock(Tempo(knobs.tempo), kMeters[as<int>(knobs.meter)]) {}
 
   // The groove to keep, undo to or fill from. `instrument`'s answers are no groove.
-  Scores groove() const noexcept { return mode == Mode::kInstrument ? loop.own() : loop.mixed(); }
+  const Scores& groove() const noexcept {
+    return mode == Mode::kInstrument ? loop.own() : loop.mixed();
+  }
 
   Knobs knobs;
   Mode mode;  // The knob's, from the bar line after it moved.
