@@ -15,10 +15,10 @@ using Reader = std::function<void(const std::string& key, const Yaml& value)>;
 using Fields = std::map<std::string, Reader>;
 
 template <typename Number>
-Reader number(Number& target, int low, int high) {
+Reader number(Number& target, double low, double high) {
   return [&target, low, high](const std::string& key, const Yaml& value) {
     if constexpr (std::is_integral_v<Number>) {
-      target = value.whole(key, low, high);
+      target = value.whole(key, static_cast<int>(low), static_cast<int>(high));
     } else {
       target = value.here([&] { return number_in(value.text(), key, low, high); });
     }
@@ -93,7 +93,7 @@ Reader recipe_reader(Recipe& recipe) {
       {"rate", number(recipe.rate, 0, 1)},
       {"anneal", yes_or_no(recipe.anneal)},
       {"weight_decay", number(recipe.weight_decay, 0, 1)},
-      {"dropout", number(recipe.dropout, 0, 1)},
+      {"dropout", number(recipe.dropout, 0, 0.9)},
       {"average", number(recipe.average, 0, 1)},
       {"loss", section({{"silence", number(loss.silence, 0, 1)},
                         {"velocity", number(loss.velocity, 0, 100)},

@@ -128,7 +128,7 @@ TEST(Recipes, AllThatAreShippedLoad) {
 TEST(Recipes, AMistakeGivesFileLineAndRemedy) {
   const TempFolder folder;
   for (const auto& [text, message] : std::map<std::string, std::string>{
-           {"seed: 1\ndropout: 1.4", "r.yaml:2: dropout is 1.4; use 0 to 1"},
+           {"seed: 1\ndropout: 1.4", "r.yaml:2: dropout is 1.4; use 0 to 0.9"},
            {"shape:\n  depth: 3", "r.yaml:2: depth is not a known name; use causal, d_model"},
            {"kind: vae", "r.yaml:1: kind is vae; use one of causal, groove, maskbeat"},
            {"base: r.yaml", "circle"},
