@@ -47,22 +47,28 @@ std::string choose_part(Song& song, std::optional<int> track, std::optional<int>
                         Source source) {
   const bool named = track || channel;
   if (!named && count_channels(song.notes) <= 1) return "";
-  const std::string parts = list_parts(song);
   std::vector<Note> part = song.notes;
   std::erase_if(part, [&](const Note& note) {
     if (!named) return !suits(note, source);
     return note.track + 1 != track.value_or(note.track + 1) ||
            note.channel + 1 != channel.value_or(note.channel + 1);
   });
+  if (part.empty() && named) {
+    throw WrongCall("there are no notes on that track or channel; the parts are:" +
+                    list_parts(song));
+  }
   if (part.empty()) {
-    if (named)
-      throw WrongCall("there are no notes on that track or channel; the parts are:" + parts);
-    return "this is a whole song, and all of it counts as the performer; to choose a part:" + parts;
+    return "this is a whole song, and all of it counts as the performer; to choose a part:" +
+           list_parts(song);
+  }
+  std::string remark;
+  if (!named) {
+    remark =
+        fmt::format("this is a whole song, and the performer is its {}; to choose another part:{}",
+                    kSourceNames[static_cast<int>(source)], list_parts(song));
   }
   song.notes = std::move(part);
-  if (named) return "";
-  return fmt::format("this is a whole song, and the performer is its {}; to choose another part:{}",
-                     kSourceNames[static_cast<int>(source)], parts);
+  return remark;
 }
 
 }  // namespace ghostnote
