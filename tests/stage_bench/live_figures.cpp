@@ -40,6 +40,20 @@ void time_mode(std::string_view mode, Feeder& feeder) {
              percent_of_a_core(id, [] { std::this_thread::sleep_for(std::chrono::seconds(3)); }));
 }
 
+// In the daemon's place in the graph: woken, and then waking the synth.
+void time_idle_client(const Feeder& feeder) {
+  const Process idle({"/proc/self/exe", "idle-client"},
+                     {"JACK_DEFAULT_SERVER=" + JackServer::name()});
+  const auto joined = [&] {
+    return jack_connect(feeder.client(), "idle:out", "ghostnote-synth:midi_00") == 0;
+  };
+  if (!eventually(joined)) throw std::runtime_error("the idle client did not reach the synth");
+  fmt::print("a client that does nothing: {:.2f}% of a core\n", percent_of_a_core(idle.id(), [] {
+               std::this_thread::sleep_for(std::chrono::seconds(2 * kPlayedBars));
+             }));
+  idle.signal(SIGTERM);
+}
+
 std::vector<double> repeated(int count, const std::function<void(int)>& work) {
   std::vector<double> times(count);
   for (int round = 0; round < count; ++round) times[round] = milliseconds_of([&] { work(round); });
@@ -76,6 +90,7 @@ void time_callback() {
                         {"JACK_DEFAULT_SERVER=" + JackServer::name()});
     Feeder feeder;
     for (const std::string_view mode : kModeNames) time_mode(mode, feeder);
+    time_idle_client(feeder);
   }
 }
 

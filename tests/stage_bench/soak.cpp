@@ -1,7 +1,6 @@
 // Twenty minutes of random playing and controls on a server in its ordinary, asynchronous mode. A
 // second server with an idle client runs beside it, to show how many xruns are the machine's own.
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -35,18 +34,6 @@ Message random_control(std::mt19937& random) {
 }
 
 }  // namespace
-
-// A process of its own, since libjack serves only one server in each. It prints a line an xrun.
-void idle_client() {
-  JackHandle client;
-  eventually([&] { return (client = open_jack("idle", "")) != nullptr; });
-  jack_set_process_callback(
-      client.get(), [](jack_nframes_t, void*) { return 0; }, nullptr);
-  jack_set_xrun_callback(
-      client.get(), [](void*) { return std::puts("xrun") < 0 ? 1 : 0; }, nullptr);
-  jack_activate(client.get());
-  pause();
-}
 
 void soak() {
   const Process server = plain_server(JackServer::name());
