@@ -11,13 +11,13 @@ namespace {
 // Takes out of `taps` a change of level, and gives the gain that puts it back into the drums. So
 // the drums answer it at once and in full, and keep their pattern. Sequenced songs don't teach how
 // loud a drummer is beside a bass or keys, so those are always brought to one level.
-float level_taps(std::span<Hit> taps, Source source) {
+float level_taps(std::span<Hit, kLoopSteps> taps, Source source) {
   constexpr float kPartLevel = 0.72F;
-  const LevelChange change = find_level_change(taps);
-  for (Hit& tap : taps.subspan(change.step)) tap.velocity /= change.gain;
+  const std::array<float, kBarSteps> levels = hear_levels(taps);
+  for (int step = 0; step < kBarSteps; ++step) taps[kBarSteps + step].velocity /= levels[step];
   const float level = source_row(source) == 0 ? 1 : mean_velocity(taps) / kPartLevel;
   for (Hit& tap : taps) tap.velocity = std::min(1.0F, tap.velocity / level);
-  return change.gain * level;
+  return levels.back() * level;
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ std::array<StepScores, kBarSteps> CausalModel::follow(const Groove& groove, int 
   constexpr int kPositions = kLoopSteps + kBarSteps;
   std::array<Hit, kPositions> taps;
   std::ranges::rotate_copy(groove, groove.begin() + next, taps.begin());
-  const float gain = level_taps(std::span(taps).first(kLoopSteps), conditions.source);
+  const float gain = level_taps(std::span(taps).first<kLoopSteps>(), conditions.source);
   std::copy_n(taps.begin(), kBarSteps, taps.begin() + kLoopSteps);
   std::vector<float> inputs(kPositions * kTapFeatures);
   for (int step = 0; step < kPositions; ++step) {

@@ -8,70 +8,88 @@
 namespace ghostnote {
 namespace {
 
-constexpr float kLeastChange = 0.3F;  // In the logarithm of velocity.
-constexpr float kStandsOut = 2.5F;    // Standard errors.
+// The changes that are weighed, in doublings of velocity. The models follow smaller ones unaided.
+constexpr auto kChanges = std::to_array<float>(
+    {-2, -1.75, -1.5, -1.25, -1, -0.75, -0.5, 0.5, 0.75, 1, 1.25, 1.5, 1.75, 2});
+constexpr double kChangeOdds = 0.002;  // Of each of those, at any one tap.
+// A performer's strokes vary as much as a drummer's, or they are precise.
+constexpr std::array kLoosenesses{1.0F, 0.2F};
 
-// How far velocities are apt to be from a guess. It starts from one miss of 0.1.
-class Scatter {
+// What one bar leads us to expect of the next. Its numbers were chosen on GMD's and Lakh's
+// training files, to follow a real change soonest for the fewest false alarms.
+class Expectation {
  public:
-  void add(float miss) {
-    squares_ += miss * miss;
-    ++count_;
+  Expectation(std::span<const Hit, kBarSteps> bar, float looseness)
+      : bar_(bar),
+        count_(static_cast<float>(kBarSteps - std::ranges::count(bar, 0.0F, &Hit::velocity))),
+        looseness_(looseness) {}
+
+  // The likelihood of a tap at `step`, if all is now played `gain` times as hard. It may be the
+  // same stroke again, or like any other of the bar, or something new.
+  float likelihood(float velocity, int step, float gain) const {
+    float like_any = 0;
+    for (const Hit tap : bar_) {
+      if (tap) like_any += near(velocity, tap.velocity * gain, 2) / count_;
+    }
+    const float like_same = bar_[step] ? near(velocity, bar_[step].velocity * gain, 1) : like_any;
+    return 0.6F * like_same + 0.4F * like_any + 0.03F * looseness_ * looseness_;
   }
-  float variance() const { return squares_ / count_; }
 
  private:
-  float squares_ = 0.01F;
-  float count_ = 1;
+  // Student's t with three degrees of freedom, whose long tails keep one stray tap from deciding.
+  float near(float velocity, float meant, float width) const {
+    const float spread = width * looseness_ * (0.02F + 0.1F * meant);
+    const float miss = (velocity - std::min(meant, 1.0F)) / spread;
+    const float fall = 1 + miss * miss / 3;
+    return 0.3676F / (spread * fall * fall);
+  }
+
+  std::span<const Hit, kBarSteps> bar_;
+  float count_;
+  float looseness_;
 };
 
-struct Evidence {
-  float change = 0;
-  float clarity = 0;
-};
+// How well each account of a bar explains it: no change, or one change at one of its taps.
+struct Accounts {
+  void weigh(const Expectation& expected, std::span<const Hit, kBarSteps> bar) {
+    std::array<float, kBarSteps> unchanged{};
+    double no_change = 1;
+    for (int step = 0; step < kBarSteps; ++step) {
+      if (!bar[step]) continue;
+      unchanged[step] = expected.likelihood(bar[step].velocity, step, 1);
+      no_change *= unchanged[step];
+    }
+    total += no_change;
+    for (const float change : kChanges) {
+      const float gain = std::exp2(change);
+      double weight = no_change * kChangeOdds;
+      for (int step = kBarSteps - 1; step >= 0; --step) {
+        if (!bar[step]) continue;
+        weight *= expected.likelihood(bar[step].velocity, step, gain) / unchanged[step];
+        total += weight;
+        weighted_change[step] += weight * change;
+      }
+    }
+  }
 
-// Each tap of the bar from `turn` is set against the same stroke a bar before, or else the mean.
-Evidence weigh_turn(std::span<const Hit> taps, int turn) {
-  const float level = mean_velocity(taps.first(turn));
-  const auto bar_before = [&](int step) {
-    return step >= kBarSteps ? taps[step - kBarSteps] : Hit{};
-  };
-  Scatter about_level;
-  Scatter between_bars;
-  for (int step = 0; step < turn; ++step) {
-    if (!taps[step]) continue;
-    about_level.add(taps[step].velocity - level);
-    if (bar_before(step)) between_bars.add(taps[step].velocity - bar_before(step).velocity);
-  }
-  float sum = 0;
-  float weights = 0;
-  for (int step = std::max(turn, kBarSteps); step < std::min<int>(turn + kBarSteps, taps.size());
-       ++step) {
-    if (!taps[step]) continue;
-    const Hit pair = bar_before(step);
-    const float expected = pair ? pair.velocity : level;
-    const float weight =
-        expected * expected / (pair ? 2 * between_bars.variance() : 4 * about_level.variance());
-    sum += weight * std::log(taps[step].velocity / expected);
-    weights += weight;
-  }
-  return weights > 0 ? Evidence{sum / weights, std::abs(sum) / std::sqrt(weights)} : Evidence{};
-}
+  double total = 0;
+  std::array<double, kBarSteps> weighted_change{};
+};
 
 }  // namespace
 
-LevelChange find_level_change(std::span<const Hit> taps) {
-  LevelChange clearest;
-  float clarity = kStandsOut;
-  const auto first_tap = std::ranges::find_if(taps, [](Hit tap) { return tap.velocity > 0; });
-  for (int turn = static_cast<int>(first_tap - taps.begin()) + 1; turn < std::ssize(taps); ++turn) {
-    if (!taps[turn]) continue;
-    const Evidence evidence = weigh_turn(taps, turn);
-    if (std::abs(evidence.change) < kLeastChange || evidence.clarity <= clarity) continue;
-    clarity = evidence.clarity;
-    clearest = {turn, std::clamp(std::exp(evidence.change), 0.2F, 3.0F)};
+std::array<float, kBarSteps> hear_levels(std::span<const Hit, kLoopSteps> taps) {
+  Accounts accounts;
+  for (const float looseness : kLoosenesses) {
+    accounts.weigh({taps.first<kBarSteps>(), looseness}, taps.last<kBarSteps>());
   }
-  return clearest;
+  std::array<float, kBarSteps> levels;
+  double change = 0;
+  for (int step = 0; step < kBarSteps; ++step) {
+    change += accounts.weighted_change[step] / accounts.total;
+    levels[step] = std::exp2(static_cast<float>(change));
+  }
+  return levels;
 }
 
 float mean_velocity(std::span<const Hit> taps) {

@@ -1,20 +1,17 @@
 // Hears a sudden change in how hard the performer plays. Any thread.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "engine/music/pattern.hpp"
 
 namespace ghostnote {
 
-struct LevelChange {
-  int step = 0;    // The first at the new level.
-  float gain = 1;  // The new level over the old.
-};
-
-// The clearest change in `taps`, which are in order of time; a gain of 1 if none stands out from
-// the performer's own accents.
-LevelChange find_level_change(std::span<const Hit> taps);
+// How hard each step of the second bar of `taps` is played, over the first bar. It stays near 1
+// unless a change stands out from the performer's own accents and ghost notes. The taps are in
+// order of time.
+std::array<float, kBarSteps> hear_levels(std::span<const Hit, kLoopSteps> taps);
 
 // Of the steps that have a tap; half if none has.
 float mean_velocity(std::span<const Hit> taps);

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "engine/base/random.hpp"
-#include "engine/models/dynamics.hpp"
 #include "engine/models/load.hpp"
 #include "engine/music/limbs.hpp"
 #include "tests/models/grids.hpp"
@@ -100,9 +99,11 @@ TEST_F(ShippedModels, FollowDropsToHalfWithinABeatForEverySource) {
   }
 }
 
-TEST(LevelChange, AccentsAndGhostNotesAreNone) {
-  EXPECT_EQ(find_level_change(written_groove("x.o.x.o.x.x.oooo")).gain, 1);
-  EXPECT_EQ(find_level_change(Groove{}).gain, 1);
+TEST_F(ShippedModels, FollowIsLoudAgainAfterASoftStretch) {
+  Groove groove = written_groove(kBackbeatTaps);
+  const float before = loudness(models->follow(groove, 0, {}));
+  for (Hit& tap : std::span(groove).subspan(6, 16)) tap.velocity /= 3;
+  EXPECT_GT(loudness(models->follow(groove, 0, {})), 0.8 * before);
 }
 
 TEST_F(ShippedModels, AnswerIsRealtimeAndCanReplaceItsLastStep) {
