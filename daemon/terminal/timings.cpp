@@ -82,7 +82,7 @@ ModeTiming time_mode(Mode mode, Generator& generator) {
     exchange->events.drain([](const Event&) {});
     exchange->requests.drain([&](const Request& request) {
       exchange->replies.push(compose(request));
-      if (mode != Mode::kInstrument) last_request = request;
+      if (mode != Mode::kInstrument && request.ticket.job != Job::kFollowOn) last_request = request;
     });
   }
   return {spread_of(times_us), time_measure(last_request, generator)};

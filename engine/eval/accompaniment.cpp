@@ -112,7 +112,8 @@ void report_quantisation(const Evaluation& evaluation) {
       std::ranges::copy(trial.taps, groove.begin());
       tallies[0].add(played(generator->accompany(groove, conditions)), trial.human);
       std::copy_n(groove.begin(), kBarSteps, groove.begin() + kBarSteps);
-      tallies[1].add(played(generator->follow(groove, kBarSteps, conditions)), human_second);
+      tallies[1].add(played(generator->follow(groove, kBarSteps, kBarSteps, conditions)),
+                     human_second);
       const Scores loop =
           generator->refill(shown(trial.human, second_bar), second_bar, conditions, nullptr, 0);
       tallies[2].add(played(std::span(loop).last(kBarSteps)), human_second);

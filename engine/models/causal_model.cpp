@@ -25,23 +25,23 @@ float level_taps(std::span<Hit, kLoopSteps> taps, Source source) {
 CausalModel::CausalModel(const ModelFile& file, const Runtime& runtime)
     : model_(file, Kind::kCausal, runtime), stepper_(file) {}
 
-std::array<StepScores, kBarSteps> CausalModel::follow(const Groove& groove, int next,
-                                                      const Conditions& conditions) const {
+std::vector<StepScores> CausalModel::follow(const Groove& groove, int next, int steps,
+                                            const Conditions& conditions) const {
   // Each position scores the step kStepsAhead after it. The first results so rest on heard taps
   // alone, and the others on the guess that the performer goes round the same two bars again.
-  constexpr int kPositions = kLoopSteps + kBarSteps;
-  std::array<Hit, kPositions> taps;
+  const int positions = kLoopSteps + steps - kStepsAhead;
+  std::array<Hit, kLoopSteps + kBarSteps> taps;
   std::ranges::rotate_copy(groove, groove.begin() + next, taps.begin());
   const float gain = level_taps(std::span(taps).first<kLoopSteps>(), conditions.source);
   std::copy_n(taps.begin(), kBarSteps, taps.begin() + kLoopSteps);
-  std::vector<float> inputs(kPositions * kTapFeatures);
-  for (int step = 0; step < kPositions; ++step) {
+  std::vector<float> inputs(positions * kTapFeatures);
+  for (int step = 0; step < positions; ++step) {
     encode_tap(Kind::kCausal, taps, step, next + step, model_.understood(conditions),
                std::span(inputs).subspan(step * kTapFeatures, kTapFeatures));
   }
   const std::span<const float> outputs = model_.pass()(inputs);
-  std::array<StepScores, kBarSteps> scores;
-  for (int step = 0; step < kBarSteps; ++step) {
+  std::vector<StepScores> scores(steps);
+  for (int step = 0; step < steps; ++step) {
     scores[step] = model_.scores(outputs, kLoopSteps + step - kStepsAhead, kVoices,
                                  conditions.source, kMiddleHit);
     for (int voice = 0; voice < kVoices; ++voice) {

@@ -11,8 +11,8 @@ class CausalModel {
   CausalModel(const ModelFile& file, const Runtime& runtime);
 
   // As in Generator: `answer` belongs to the JACK callback, and `follow` to the worker.
-  std::array<StepScores, kBarSteps> follow(const Groove& groove, int next,
-                                           const Conditions& conditions) const;
+  std::vector<StepScores> follow(const Groove& groove, int next, int steps,
+                                 const Conditions& conditions) const;
   StepScores answer(Hit tap, int slot, std::int64_t position,
                     const Conditions& conditions) GN_REALTIME;
 

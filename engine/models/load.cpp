@@ -36,9 +36,9 @@ class ThreeModels final : public Generator {
                                   const Conditions& conditions) override {
     return groove_.drumify(taps, conditions);
   }
-  std::array<StepScores, kBarSteps> follow(const Groove& groove, int next,
-                                           const Conditions& conditions) override {
-    return causal_.follow(groove, next, conditions);
+  std::vector<StepScores> follow(const Groove& groove, int next, int steps,
+                                 const Conditions& conditions) override {
+    return causal_.follow(groove, next, steps, conditions);
   }
   StepScores answer(Hit tap, int slot, std::int64_t position,
                     const Conditions& conditions) GN_REALTIME override {

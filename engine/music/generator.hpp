@@ -41,10 +41,10 @@ class Generator {
                                           const Conditions& conditions) = 0;
 
   // The causal transformer, playing ahead of the performer. `groove` is a ring of the last 32
-  // steps heard, the oldest in slot `next`. Gives the 16 unheard steps from slot `next` on. The
+  // steps heard, the oldest in slot `next`. Gives up to 16 unheard `steps` from slot `next` on. The
   // engine asks again on every step, so result[1] is the one that mostly gets played.
-  virtual std::array<StepScores, kBarSteps> follow(const Groove& groove, int next,
-                                                   const Conditions& conditions) = 0;
+  virtual std::vector<StepScores> follow(const Groove& groove, int next, int steps,
+                                         const Conditions& conditions) = 0;
 
   // The causal transformer, one cached step: drums for `tap` (which may be no hit) in `slot`.
   // `position` counts steps from 0, which forgets all before. It rises by one, or stays to

@@ -34,10 +34,10 @@ void refill_cells(const Request& request, CellMask open, const Conditions& condi
                      : request.loop;
 }
 
-void place_bar(const StepScores* bar, int first_slot, Reply& reply) {
-  for (int step = 0; step < kBarSteps; ++step) {
+void place_steps(std::span<const StepScores> steps, int first_slot, Reply& reply) {
+  for (int step = 0; step < std::ssize(steps); ++step) {
     const int slot = (first_slot + step) % kLoopSteps;
-    reply.scores[slot] = bar[step];
+    reply.scores[slot] = steps[step];
     reply.cells[slot].set();
   }
 }
@@ -54,14 +54,18 @@ Reply compose(const Request& request) {
       refill_cells(request, kAllCells, conditions, nullptr, reply);
       break;
     case Job::kFollow:
-      place_bar(generator.follow(request.groove, request.slot, conditions).data(), request.slot,
-                reply);
+    case Job::kFollowOn: {
+      const int steps = request.ticket.job == Job::kFollow ? kBarSteps : 2;
+      place_steps(generator.follow(request.groove, request.slot, steps, conditions), request.slot,
+                  reply);
       // The first step is already being played.
       if (!request.ticket.revision) reply.cells[request.slot].reset();
       break;
+    }
     case Job::kAccompany: {
       const int first = request.slot / kBarSteps * kBarSteps;
-      place_bar(&generator.accompany(request.groove, conditions)[first ^ kBarSteps], first, reply);
+      const Scores scores = generator.accompany(request.groove, conditions);
+      place_steps(std::span(scores).subspan(first ^ kBarSteps, kBarSteps), first, reply);
       if (!request.ticket.revision && request.slot != first) reply.cells[first].reset();
       break;
     }
@@ -75,7 +79,7 @@ Reply compose(const Request& request) {
     }
     case Job::kFill:
       conditions.seed = derive(conditions.seed, conditions.bar);
-      place_bar(generator.fill(request.loop, conditions).data(), 0, reply);
+      place_steps(generator.fill(request.loop, conditions), 0, reply);
       break;
   }
   return reply;

@@ -10,6 +10,7 @@ namespace ghostnote {
 enum class Job {
   kCreate,     // A groove of the drummer's own.
   kFollow,     // The 16 steps from `slot` on.
+  kFollowOn,   // Only the first two of those, which takes a third less.
   kAccompany,  // The bar that `slot` is in, from the performer's bar before it.
   kSurround,   // The voices that a performer on drums leaves free.
   kRefill,     // Part of the bar that `slot` is in.

@@ -52,7 +52,7 @@ void Planner::prepare(Request& request, Job job, int slot) GN_REALTIME {
                                                 as<CaptureMode>(knobs.capture));
   request.performers.reset();
   tune(request);
-  if (job == Job::kFollow || job == Job::kAccompany) return;
+  if (job == Job::kFollow || job == Job::kFollowOn || job == Job::kAccompany) return;
   request.loop = job == Job::kFill ? stage_.groove() : stage_.loop.own();
   request.closed = stage_.loop.closed();
   const bool drumming = as<Source>(knobs.source) == Source::kDrums && request.listen > 0;
@@ -91,6 +91,7 @@ void Planner::plan_after(std::int64_t step, const Place& place) GN_REALTIME {
   step_ = step;
   stage_.loop.played(place.slot);
   const bool last_of_bar = place.steps_left() == 1;
+  const bool last_of_beat = place.step_in_beat == place.beat_steps - 1;
   const int this_bar = place.slot / kBarSteps * kBarSteps;
   const int next_bar = this_bar ^ kBarSteps;
   const int two_bars = 2 * place.meter.steps();
@@ -103,10 +104,10 @@ void Planner::plan_after(std::int64_t step, const Place& place) GN_REALTIME {
   } else if (!stage_.capture.ripe(step)) {
     // It plays its own groove.
   } else if (as<Source>(stage_.knobs.source) == Source::kDrums) {
-    const bool last_of_beat = place.step_in_beat == place.beat_steps - 1;
     if (stage_.mode == Mode::kFollow ? last_of_beat : last_of_bar) ask(Job::kSurround, 0, two_bars);
   } else if (stage_.mode == Mode::kFollow) {
-    ask(Job::kFollow, place.slot, kBarSteps);
+    // The rest of a bar is for the grid, a late worker, and meters whose next beat skips slots.
+    ask(last_of_beat ? Job::kFollow : Job::kFollowOn, place.slot, kBarSteps);
   } else if (last_of_bar || place.step == 0) {
     // The downbeat can't wait for the last tap of the bar before it. The other steps can.
     ask(Job::kAccompany, last_of_bar ? next_bar : this_bar + 1, two_bars / 2);

@@ -55,7 +55,7 @@ class ShippedModels : public testing::Test {
 TEST_F(ShippedModels, AccentsOnTwoAndFourBecomeSnares) {
   const Groove groove = written_groove(kBackbeatTaps);
   const Scores accompanied = models->accompany(groove, {});
-  const auto followed = models->follow(groove, 0, {});
+  const auto followed = models->follow(groove, 0, kBarSteps, {});
   for (const int step : {4, 12}) {
     EXPECT_TRUE(playable(accompanied[step])[kSnare]);
     EXPECT_TRUE(playable(followed[step])[kSnare]);
@@ -71,7 +71,8 @@ TEST_F(ShippedModels, DrumsKeepTheTimingOfTheirTap) {
 }
 
 TEST_F(ShippedModels, ABassLineGetsABackbeatAndHatsThatItNeverPlayed) {
-  const auto bar = models->follow(written_groove("x.....x.x......."), 0, {.source = Source::kBass});
+  const auto bar =
+      models->follow(written_groove("x.....x.x......."), 0, kBarSteps, {.source = Source::kBass});
   EXPECT_TRUE(playable(bar[4])[kSnare]);
   EXPECT_TRUE(playable(bar[6])[kKick]);
   EXPECT_GE(count(bar, kClosedHat), 4);
@@ -93,17 +94,25 @@ TEST_F(ShippedModels, DrumifyGivesOneResultForEachTapAndRestsInLongSilences) {
 TEST_F(ShippedModels, FollowDropsToHalfWithinABeatForEverySource) {
   for (const Source source : {Source::kTaps, Source::kBass, Source::kKeys}) {
     Groove groove = written_groove(source == Source::kTaps ? kBackbeatTaps : "x.....x.x.x.x...");
-    const float before = loudness(models->follow(groove, 4, {.source = source}));
+    const float before = loudness(models->follow(groove, 4, kBarSteps, {.source = source}));
     for (Hit& tap : std::span(groove).first(4)) tap.velocity /= 2;
-    EXPECT_NEAR(loudness(models->follow(groove, 4, {.source = source})) / before, 0.5, 0.05);
+    EXPECT_NEAR(loudness(models->follow(groove, 4, kBarSteps, {.source = source})) / before, 0.5,
+                0.05);
   }
+}
+
+TEST_F(ShippedModels, FollowsNextStepsAreTheSameHoweverFarItLooks) {
+  const Groove groove = written_groove("x..o..x.o.x.o..o");
+  std::vector<StepScores> far = models->follow(groove, 5, kBarSteps, {.creativity = 0.5F});
+  far.resize(2);
+  EXPECT_EQ(models->follow(groove, 5, 2, {.creativity = 0.5F}), far);
 }
 
 TEST_F(ShippedModels, FollowIsLoudAgainAfterASoftStretch) {
   Groove groove = written_groove(kBackbeatTaps);
-  const float before = loudness(models->follow(groove, 0, {}));
+  const float before = loudness(models->follow(groove, 0, kBarSteps, {}));
   for (Hit& tap : std::span(groove).subspan(6, 16)) tap.velocity /= 3;
-  EXPECT_GT(loudness(models->follow(groove, 0, {})), 0.8 * before);
+  EXPECT_GT(loudness(models->follow(groove, 0, kBarSteps, {})), 0.8 * before);
 }
 
 TEST_F(ShippedModels, AnswerIsRealtimeAndCanReplaceItsLastStep) {
@@ -206,7 +215,7 @@ TEST(Loading, AFolderOverridesOnlyTheFilesThatItHas) {
   folder.write("groove.safetensors", serialize_model(groove));
   const auto models = load_generator({folder.path(), kShipped});
   EXPECT_LT(models->accompany(written_groove(kBackbeatTaps), {})[4][kSnare].margin, 0);
-  EXPECT_GT(models->follow(written_groove(kBackbeatTaps), 0, {})[4][kSnare].margin, 0);
+  EXPECT_GT(models->follow(written_groove(kBackbeatTaps), 0, kBarSteps, {})[4][kSnare].margin, 0);
 }
 
 TEST(Loading, AMissingOrUnfitFileIsNamed) {

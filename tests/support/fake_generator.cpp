@@ -27,10 +27,10 @@ std::vector<StepScores> FakeGenerator::drumify(std::span<const Hit> taps, const 
   return scores;
 }
 
-std::array<StepScores, kBarSteps> FakeGenerator::follow(const Groove& groove, int next,
-                                                        const Conditions&) {
-  std::array<StepScores, kBarSteps> scores;
-  for (int step = 0; step < kBarSteps; ++step) {
+std::vector<StepScores> FakeGenerator::follow(const Groove& groove, int next, int steps,
+                                              const Conditions&) {
+  std::vector<StepScores> scores(steps);
+  for (int step = 0; step < steps; ++step) {
     scores[step] = ride_for(groove[(next + step + kBarSteps) % kLoopSteps]);
   }
   return scores;

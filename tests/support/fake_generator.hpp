@@ -14,8 +14,8 @@ class FakeGenerator : public Generator {
 
   Scores accompany(const Groove& groove, const Conditions& conditions) override;
   std::vector<StepScores> drumify(std::span<const Hit> taps, const Conditions& conditions) override;
-  std::array<StepScores, kBarSteps> follow(const Groove& groove, int next,
-                                           const Conditions& conditions) override;
+  std::vector<StepScores> follow(const Groove& groove, int next, int steps,
+                                 const Conditions& conditions) override;
   StepScores answer(Hit tap, int slot, std::int64_t position,
                     const Conditions& conditions) noexcept override;
   Scores refill(const Scores& loop, const CellMask& open, const Conditions& conditions,
