@@ -13,7 +13,7 @@ namespace {
 // loud a drummer is beside a bass or keys, so those are always brought to one level.
 float level_taps(std::span<Hit, kLoopSteps> taps, Source source) {
   constexpr float kPartLevel = 0.72F;
-  const std::array<float, kBarSteps> levels = hear_levels(taps);
+  const std::array<float, kBarSteps> levels = hear_levels(taps, source);
   for (int step = 0; step < kBarSteps; ++step) taps[kBarSteps + step].velocity /= levels[step];
   const float level = source_row(source) == 0 ? 1 : mean_velocity(taps) / kPartLevel;
   for (Hit& tap : taps) tap.velocity = std::min(1.0F, tap.velocity / level);

@@ -11,7 +11,9 @@ namespace {
 // The changes that are weighed, in doublings of velocity. The models follow smaller ones unaided.
 constexpr auto kChanges = std::to_array<float>(
     {-2, -1.75, -1.5, -1.25, -1, -0.75, -0.5, 0.5, 0.75, 1, 1.25, 1.5, 1.75, 2});
-constexpr double kChangeOdds = 0.002;  // Of each of those, at any one tap.
+// The odds of each at any one tap. The models make little of a bass's or keys' level by themselves.
+constexpr double kTapChangeOdds = 0.002;
+constexpr double kPartChangeOdds = 0.01;
 // A performer's strokes vary as much as a drummer's, or they are precise.
 constexpr std::array kLoosenesses{1.0F, 0.2F};
 
@@ -62,7 +64,7 @@ struct Accounts {
     total += no_change;
     for (const float change : kChanges) {
       const float gain = std::exp2(change);
-      double weight = no_change * kChangeOdds;
+      double weight = no_change * change_odds;
       for (int step = kBarSteps - 1; step >= 0; --step) {
         if (!bar[step]) continue;
         weight *= expected.likelihood(bar[step].velocity, step, gain) / unchanged[step];
@@ -72,14 +74,15 @@ struct Accounts {
     }
   }
 
+  double change_odds;
   double total = 0;
   std::array<double, kBarSteps> weighted_change{};
 };
 
 }  // namespace
 
-std::array<float, kBarSteps> hear_levels(std::span<const Hit, kLoopSteps> taps) {
-  Accounts accounts;
+std::array<float, kBarSteps> hear_levels(std::span<const Hit, kLoopSteps> taps, Source source) {
+  Accounts accounts{source_row(source) == 0 ? kTapChangeOdds : kPartChangeOdds};
   for (const float looseness : kLoosenesses) {
     accounts.weigh({taps.first<kBarSteps>(), looseness}, taps.last<kBarSteps>());
   }
