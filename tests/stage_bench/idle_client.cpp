@@ -14,6 +14,7 @@ namespace ghostnote {
 void idle_client() {
   JackHandle client;
   eventually([&] { return (client = open_jack("idle", "")) != nullptr; });
+  jack_port_register(client.get(), "in", JACK_DEFAULT_MIDI_TYPE, JackPortIsInput, 0);
   jack_port_t* const port =
       jack_port_register(client.get(), "out", JACK_DEFAULT_MIDI_TYPE, JackPortIsOutput, 0);
   const auto process = [](jack_nframes_t frames, void* its_port) {

@@ -40,10 +40,11 @@ void time_mode(std::string_view mode, Feeder& feeder) {
              percent_of_a_core(id, [] { std::this_thread::sleep_for(std::chrono::seconds(3)); }));
 }
 
-// In the daemon's place in the graph: woken, and then waking the synth.
-void time_idle_client(const Feeder& feeder) {
+// In the daemon's place in the graph: woken by the feeder, and then waking the synth.
+void time_idle_client(Feeder& feeder) {
   const Process idle({"/proc/self/exe", "idle-client"},
                      {"JACK_DEFAULT_SERVER=" + JackServer::name()});
+  feeder.connect("idle:in");
   const auto joined = [&] {
     return jack_connect(feeder.client(), "idle:out", "ghostnote-synth:midi_00") == 0;
   };
