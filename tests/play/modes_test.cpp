@@ -49,6 +49,15 @@ TEST(Modes, FollowAndGroovePlayTheBarJustHeardAndGoOnWhenThePerformerStops) {
   }
 }
 
+TEST(Modes, FollowLooksFarEnoughAheadForAWaltzsThirdBeat) {
+  SimRig rig({.meter = 1});
+  for (const int step : {0, 5, 8}) rig.tap(step * kStepFrames);
+  rig.roll();
+  rig.run(35 * kStepFrames);
+  EXPECT_THAT(rig.frames_of(kRide, 24 * kStepFrames),
+              ElementsAre(24 * kStepFrames, 29 * kStepFrames, 32 * kStepFrames));
+}
+
 TEST(Modes, AnEarlyDownbeatBelongsToItsBarAndIsPlayedEarly) {
   SimRig rig(in_mode(Mode::kFollow));
   tap_bar(rig, 0, {0, 4, 8});
