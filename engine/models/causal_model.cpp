@@ -4,6 +4,7 @@
 
 #include "engine/models/dynamics.hpp"
 #include "engine/models/groove_model.hpp"
+#include "engine/net/kernels.hpp"
 
 namespace ghostnote {
 namespace {
@@ -29,7 +30,7 @@ std::vector<StepScores> CausalModel::follow(const Groove& groove, int next, int 
                                             const Conditions& conditions) const {
   // Each position scores the step kStepsAhead after it. The first results so rest on heard taps
   // alone, and the others on the guess that the performer goes round the same two bars again.
-  const int positions = (kLoopSteps + steps - kStepsAhead + 7) / 8 * 8;  // Eights run fastest.
+  const int positions = round_up(kLoopSteps + steps - kStepsAhead, kBandRows);  // Whole tiles.
   std::array<Hit, kLoopSteps + kBarSteps> taps;
   std::ranges::rotate_copy(groove, groove.begin() + next, taps.begin());
   const float gain = level_taps(std::span(taps).first<kLoopSteps>(), conditions.source);

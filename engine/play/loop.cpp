@@ -69,10 +69,11 @@ void Loop::lock(const CellMask& cells, const Knobs& knobs) GN_REALTIME {
   Knobs overall = knobs;  // A voice's own density goes on acting, so it must not be fixed too.
   overall.voices = {};
   const Density density(mixed_, locked_, overall);
+  const VoiceSet voices = knobs.locked_voices();
   for (int slot = 0; slot < kLoopSteps; ++slot) {
     const StepScores step = density.apply(mixed_[slot], locked_[slot], slot);
     const VoiceSet playing = playable(step, locked_[slot]);
-    const VoiceSet changed = locked_[slot] ^ (cells[slot] | knobs.locked_voices());
+    const VoiceSet changed = locked_[slot] ^ (cells[slot] | voices);
     for (int voice = 0; voice < kVoices; ++voice) {
       if (!changed[voice]) continue;
       Score score = step[voice];
@@ -80,7 +81,7 @@ void Loop::lock(const CellMask& cells, const Knobs& knobs) GN_REALTIME {
       for (Scores& layer : layers_) layer[slot][voice] = score;
     }
   }
-  set_locks(cells, knobs.locked_voices());
+  set_locks(cells, voices);
 }
 
 void Loop::set_locks(const CellMask& cells, VoiceSet voices) GN_REALTIME {
