@@ -9,6 +9,12 @@
 #include "tests/live_support/live_rig.hpp"
 #include "tests/live_support/probes.hpp"
 
+// RtMidi's JACK back end unregisters a port while its client is active, and libjack's notice
+// thread, which walks the client's ports with no lock, now and then crashes on the freed one. So
+// here the call stops the client instead; RtMidi closes it next, and the port goes with it. The
+// daemon never unregisters a port, and uses only RtMidi's ALSA back end.
+int jack_port_unregister(jack_client_t* client, jack_port_t*) { return jack_deactivate(client); }
+
 namespace ghostnote {
 namespace {
 
