@@ -19,13 +19,14 @@ std::vector<std::string> ghostnote_command(std::vector<std::string> arguments) {
 int free_port() { return UdpSocket({0x7f000001, 0}).port(); }
 
 // JACK has room for eight servers, and a killed one holds its place until its name is used again.
-// So test programs share a few names, and each locks one for as long as it runs.
+// So test programs share a few names, and each locks one for as long as it runs. Its children
+// inherit the lock, since the server of a test that crashed takes some seconds to go.
 std::string JackServer::name() {
   static const std::string locked = [] {
     for (int slot = 0;; ++slot) {
       std::string name = "ghostnote-test-" + std::to_string(getuid()) + "-" + std::to_string(slot);
       const std::filesystem::path path = std::filesystem::temp_directory_path() / (name + ".lock");
-      const int lock = open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
+      const int lock = open(path.c_str(), O_RDONLY | O_CREAT, 0600);
       if (lock < 0) throw_errno(path);
       if (flock(lock, LOCK_EX | LOCK_NB) == 0) return name;
       close(lock);
