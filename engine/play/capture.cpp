@@ -22,7 +22,10 @@ void Capture::age(int slot, CaptureMode mode) GN_REALTIME {
 
 void Capture::hear(const Tap& tap, const BarGrid& grid, CaptureMode mode) GN_REALTIME {
   const Place place = grid.place(tap.step);
-  if (taps_ == 0) first_step_ = tap.step;
+  if (taps_ == 0) {
+    first_step_ = tap.step;
+    bar_steps_ = place.meter.steps();
+  }
   const bool new_step = taps_ == 0 || tap.step > last_step_;
   if (new_step) {
     // After a long rest, only this bar's opening counts as played silence.
@@ -38,7 +41,7 @@ void Capture::hear(const Tap& tap, const BarGrid& grid, CaptureMode mode) GN_REA
   Hit& held = taps_by_slot_[place.slot];
   if (new_step || tap.hit.velocity > held.velocity) held = tap.hit;
   if (tap.voice >= 0) drums_[place.slot][tap.voice] = tap.hit;
-  if (tap.step < first_step_ + place.meter.steps()) {  // A first bar stands for both.
+  if (tap.step < first_step_ + bar_steps_) {  // A first bar stands for both.
     taps_by_slot_[place.slot ^ kBarSteps] = held;
     drums_[place.slot ^ kBarSteps] = drums_[place.slot];
   }

@@ -26,9 +26,11 @@ class Capture {
   void clear() noexcept { *this = {}; }
 
   // Whether there is enough to play to by `step`: about a bar, and more than a stray note.
-  bool ripe(std::int64_t step) const noexcept { return taps_ >= 3 && step >= first_step_ + 14; }
+  bool ripe(std::int64_t step) const noexcept {
+    return taps_ >= 3 && step >= first_step_ + bar_steps_ - 2;
+  }
   // Whether the performer only began in the last three bars.
-  bool fresh(std::int64_t step) const noexcept { return step < first_step_ + 3 * kBarSteps; }
+  bool fresh(std::int64_t step) const noexcept { return step < first_step_ + 3 * bar_steps_; }
 
   const Groove& taps() const noexcept { return taps_by_slot_; }
   const Pattern& drums() const noexcept { return drums_; }
@@ -41,6 +43,7 @@ class Capture {
   Groove taps_by_slot_{};
   Pattern drums_{};
   std::int64_t first_step_ = 0;
+  std::int64_t bar_steps_ = 0;  // In the meter of the first tap.
   std::int64_t last_step_ = 0;
   std::int64_t taps_ = 0;
 };

@@ -49,6 +49,25 @@ TEST(Modes, FollowAndGroovePlayTheBarJustHeardAndGoOnWhenThePerformerStops) {
   }
 }
 
+TEST(Modes, InEveryMeterTheSecondBarAnswersTheFirst) {
+  for (const Mode mode : {Mode::kFollow, Mode::kGroove, Mode::kRefill}) {
+    for (int choice = 0; choice < std::ssize(kMeters); ++choice) {
+      const Meter meter = kMeters[choice];
+      const std::int64_t bar = meter.steps() * kStepFrames;
+      const std::int64_t second_beat = BarGrid{.meter = meter}.beat_from(1) * kStepFrames;
+      Knobs knobs = in_mode(mode);
+      knobs.meter = static_cast<float>(choice);
+      SimRig rig(knobs);
+      for (const std::int64_t frame : {0L, kStepFrames, second_beat}) rig.tap(frame);
+      rig.roll();
+      rig.run(2 * bar);
+      EXPECT_THAT(rig.frames_of(kRide, 0, 2 * bar),
+                  ElementsAre(bar, bar + kStepFrames, bar + second_beat))
+          << meter.beats << '/' << meter.unit << " in mode " << knobs.mode;
+    }
+  }
+}
+
 TEST(Modes, FollowLooksFarEnoughAheadForAWaltzsThirdBeat) {
   SimRig rig({.meter = 1});
   for (const int step : {0, 5, 8}) rig.tap(step * kStepFrames);
