@@ -46,6 +46,21 @@ TEST(Levels, ADropOrARiseIsHeardFromItsFirstTap) {
   }
 }
 
+TEST(Levels, AChangeIsMeasuredTrueWhenStrokesAreEvenAndOnAverageWhenLoose) {
+  constexpr int kSeeds = 100;
+  for (const float gain : {0.3F, 0.5F, 1.0F, 2.0F}) {
+    const auto share_heard = [&](Groove groove) {
+      for (Hit& tap : std::span(groove).last(6)) tap.velocity *= gain;
+      return hear_levels(groove).back() / gain;
+    };
+    EXPECT_NEAR(share_heard(written_groove("o.o.o.o.")), 1, 0.03) << gain;
+    float mean = 0;
+    for (int seed = 0; seed < kSeeds; ++seed)
+      mean += share_heard(loosely("o.o.o.o.", seed)) / kSeeds;
+    EXPECT_NEAR(mean, 1, 0.05) << gain;
+  }
+}
+
 TEST(Levels, WithABarOfSilenceThereIsNothingToCompare) {
   EXPECT_THAT(hear_levels(Groove{}), Each(1.0F));
   EXPECT_THAT(hear_levels(written_groove("x.o.x.o.x.o.x.o.................")), Each(1.0F));
