@@ -43,5 +43,6 @@ file(GLOB CPACK_DEBIAN_STAGE_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/cmake/d
 
 set(CPACK_DEBIAN_TRAIN_PACKAGE_NAME ghostnote-train)
 set(CPACK_DEBIAN_TRAIN_DESCRIPTION "Trains, fine-tunes and evaluates Ghostnote's models.")
-set(CPACK_DEBIAN_TRAIN_PACKAGE_DEPENDS "ghostnote (= ${PROJECT_VERSION})")
+# Debian's LibTorch would make do with the reference BLAS, on which training is many times slower.
+set(CPACK_DEBIAN_TRAIN_PACKAGE_DEPENDS "ghostnote (= ${PROJECT_VERSION}), libopenblas0-openmp")
 include(CPack)

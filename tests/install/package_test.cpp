@@ -64,7 +64,8 @@ TEST(Install, TheStagePackageIsWholeAndNeedsNoLibTorch) {
   if (GHOSTNOTE_TRAINER != 0) {
     const fs::path trainer = package_named(folder, "ghostnote-train");
     EXPECT_THAT(Ran({"dpkg-deb", "--field", trainer, "Depends"}).output,
-                testing::AllOf(HasSubstr("libtorch"), HasSubstr("ghostnote (= ")));
+                testing::AllOf(HasSubstr("libtorch"), HasSubstr("libopenblas"),
+                               HasSubstr("ghostnote (= ")));
     EXPECT_THAT(Ran({"dpkg-deb", "--contents", trainer}).output, HasSubstr("recipes/causal.yaml"));
   }
 }
