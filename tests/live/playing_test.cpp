@@ -61,6 +61,8 @@ TEST_F(Live, FollowsAMasterWithinAFrameThroughAPeriodChangeAndAFlood) {
   for (std::size_t step = 0; step < hats.size(); ++step) {
     ASSERT_NEAR(hats[step].frame, step * 720000 / 233.0, 1) << "step " << step;
   }
+  // While the daemon is still behind the flood, its full socket drops questions too.
+  ASSERT_TRUE(eventually([&] { return daemon.osc.ask({"/seed"}, 100).has_value(); }));
   EXPECT_EQ(daemon.status("clock"), "jack");
   EXPECT_EQ(daemon.status("tempo"), "233");
 }
