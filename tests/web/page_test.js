@@ -155,7 +155,13 @@ describe("the page", () => {
     await desk.waitForSelector("[data-voice=kick] .cell:nth-child(n + 5).now");
     await phone.tap("#pad");
     await desk.waitForSelector(".you .cell[data-velocity='100']");
-    await Promise.all([desk.waitForSelector("footer .busy"), button(phone, "fill").tap()]);
+    // A short fill fits between two of Playwright's looks, so the page keeps watch itself.
+    await button(desk, "fill").evaluate((fill) => {
+      const mark = () => fill.matches(".busy") && fill.setAttribute("data-was-busy", "");
+      new globalThis.MutationObserver(mark).observe(fill, { attributeFilter: ["class"] });
+    });
+    await button(phone, "fill").tap();
+    await desk.waitForSelector("footer [data-was-busy]");
     await phone.tap("#transport");
     await becomes(() => rig.status("playing"), "0");
     await becomes(() => desk.locator(".cell.now").count(), 0);
