@@ -58,7 +58,7 @@ TEST_F(Demo, DrumsAlongOnTheRunningServerAndLeavesItAsItWas) {
   EXPECT_GE(strokes_in_wav(), 6);
   EXPECT_TRUE(is_empty(state.path()));
 
-  const JackHandle client = open_jack("probe", JackServer::name());
+  const JackHandle client = open_jack("after-demo", JackServer::name());
   ASSERT_TRUE(client);
   EXPECT_EQ(jack_get_ports(client.get(), "ghostnote|jack_capture", nullptr, 0), nullptr);
   EXPECT_EQ(jack_transport_query(client.get(), nullptr), JackTransportStopped);

@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sched.h>
 #include <sys/file.h>
+#include <sys/mount.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -10,6 +12,18 @@
 #include "daemon/jack/jack_client.hpp"
 
 namespace ghostnote {
+namespace {
+
+// In /dev/shm all of a user's JACK servers share one database and their clients' socket names. A
+// server that ends can corrupt the database under another's client, which then dies of SIGBUS. So
+// this program and its children get a /dev/shm of their own, if they are allowed to mount one.
+void keep_shared_memory_apart() {
+  if (unshare(CLONE_NEWNS) == 0 && mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr) == 0) {
+    mount("tmpfs", "/dev/shm", "tmpfs", 0, nullptr);
+  }
+}
+
+}  // namespace
 
 std::vector<std::string> ghostnote_command(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), GHOSTNOTE_PROGRAM);
@@ -23,6 +37,7 @@ int free_port() { return UdpSocket({0x7f000001, 0}).port(); }
 // inherit the lock, since the server of a test that crashed takes some seconds to go.
 std::string JackServer::name() {
   static const std::string locked = [] {
+    keep_shared_memory_apart();
     for (int slot = 0;; ++slot) {
       std::string name = "ghostnote-test-" + std::to_string(getuid()) + "-" + std::to_string(slot);
       const std::filesystem::path path = std::filesystem::temp_directory_path() / (name + ".lock");
